@@ -1,0 +1,64 @@
+cmake_minimum_required(VERSION 3.25)
+project(Assay VERSION 0.1.0 LANGUAGES CXX)
+
+option(ASSAY_TESTS "Define the tests, which the target `tests` builds" OFF)
+option(ASSAY_SANITIZE "Build the harness and the host cells with ASan and UBSan" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Of the harness; cells ignore it" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+find_package(OpenMP REQUIRED)
+find_package(benchmark REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(ZLIB REQUIRED)
+find_path(FCCP_INCLUDE libfccp/csv.h REQUIRED)
+find_path(XXHASH_INCLUDE xxhash.h REQUIRED)
+find_library(XXHASH_LIBRARY xxhash REQUIRED)
+
+if(ASSAY_SANITIZE)
+  set(ASSAY_SANITIZER_FLAGS -fsanitize=address,undefined -fno-sanitize-recover=all -g1)
+endif()
+# References and generators must give the same bits everywhere, whatever flags a user adds.
+add_compile_options(-Wall -Wextra -Wconversion -Wshadow -fno-fast-math -ffp-contract=off
+  -fno-math-errno ${ASSAY_SANITIZER_FLAGS})
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # g++ 12 raises these inside std::string and the line reader, where nothing is wrong.
+  add_compile_options(-Wno-restrict -Wno-stringop-truncation)
+endif()
+add_link_options(-fno-fast-math ${ASSAY_SANITIZER_FLAGS})
+
+include(cmake/cuda.cmake)
+include(cmake/cells.cmake)
+add_custom_target(cells ALL)
+assay_default_cells(cells)
+
+add_custom_target(version BYPRODUCTS generated/version.hpp VERBATIM
+  COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}" -DVERSION=${PROJECT_VERSION}
+    "-DOUTPUT=${PROJECT_BINARY_DIR}/generated/version.hpp" -P "${PROJECT_SOURCE_DIR}/cmake/version.cmake")
+
+file(GLOB_RECURSE harness CONFIGURE_DEPENDS datasets/*.cpp algorithms/*.cpp bench/*.cpp)
+list(FILTER harness EXCLUDE REGEX "/(module|main)\\.cpp$")
+add_library(assay STATIC ${harness})
+add_dependencies(assay version)
+target_include_directories(assay PUBLIC "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/generated")
+target_include_directories(assay SYSTEM PRIVATE "${FCCP_INCLUDE}" "${XXHASH_INCLUDE}")
+target_link_libraries(assay
+  PUBLIC OpenMP::OpenMP_CXX fmt::fmt nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS}
+  PRIVATE benchmark::benchmark ZLIB::ZLIB "${XXHASH_LIBRARY}")
+
+add_executable(bench bench/cli/main.cpp)
+target_link_libraries(bench PRIVATE assay CLI11::CLI11)
+
+if(ASSAY_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

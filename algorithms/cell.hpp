@@ -1,0 +1,66 @@
+// The interface between the harness and a cell: one backend and impl, built as a module.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <memory>
+#include <span>
+
+#include "datasets/base/portable.hpp"
+
+namespace assay {
+
+/// Raise this when anything in this file, or an algorithm's inputs or answer, changes shape.
+inline constexpr int interface_version = 1;
+
+using Bytes = std::span<std::byte>;
+using ConstBytes = std::span<const std::byte>;
+
+/// How far a run has got. A cell that stops advancing it is taken to hang.
+struct Progress {
+  std::atomic<u64> done;
+  std::atomic<u64> total;
+};
+
+struct Job {
+  std::span<const ConstBytes> inputs;  ///< Read-only, laid out as the algorithm defines.
+  int threads = 1;
+  int device = 0;
+  Progress* progress = nullptr;
+};
+
+/// What a cell really ran on.
+struct Platform {
+  int threads = 1;
+  std::array<char, 256> device{};  ///< Empty for the host.
+};
+
+/// Construction is start-up: contexts and allocation, but no look at the data. Each method is a
+/// timed phase, and returns only when its work is complete. Errors are thrown as `Error`.
+class Cell {
+ public:
+  Cell() = default;
+  Cell(const Cell&) = delete;
+  Cell& operator=(const Cell&) = delete;
+  virtual ~Cell() = default;
+
+  /// Moves the input's bytes, and derives nothing from them.
+  virtual void upload() = 0;
+  /// `evidence` takes what the verifier needs beyond the answer. It is empty in timed repeats.
+  virtual void compute(Bytes evidence) = 0;
+  virtual void download(Bytes answer) = 0;
+  [[nodiscard]] virtual Platform platform() const = 0;
+};
+
+/// Each cell's source defines this.
+std::unique_ptr<Cell> make_cell(const Job& job);
+
+/// The type of a module's one exported symbol, `assay_module`.
+struct Module {
+  int version;
+  const char* command;
+  const char* code_hash;
+  std::unique_ptr<Cell> (*make_cell)(const Job& job);
+};
+
+}  // namespace assay

@@ -1,0 +1,269 @@
+// K-means for the harness: from options to points, a start and a round count.
+#include "algorithms/kmeans/workload.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <numeric>
+
+#include "algorithms/kmeans/output.hpp"
+#include "algorithms/kmeans/seeding.hpp"
+#include "algorithms/kmeans/verify.hpp"
+#include "datasets/base/fail.hpp"
+#include "datasets/base/hash.hpp"
+#include "datasets/base/random.hpp"
+#include "datasets/base/stopwatch.hpp"
+#include "datasets/points/generate.hpp"
+#include "datasets/points/read.hpp"
+#include "datasets/text/fields.hpp"
+
+namespace assay::kmeans {
+namespace {
+
+constexpr u64 default_n = 1'000'000;
+constexpr u64 default_dims = 16;
+constexpr u64 default_k = 64;
+constexpr u32 generated_rounds = 20;
+constexpr u32 file_rounds = 300;
+constexpr u64 max_rounds = 1'000'000;
+
+constexpr std::array options{
+    Option{"k", "K", "clusters (64 for generated data)"},
+    Option{"n", "N", "points to generate (1M)"},
+    Option{"dims", "D", "dimensions to generate (16)"},
+    Option{"data", "KIND", "blobs (the default) or uniform"},
+    Option{"dtype", "TYPE", "f32 or f64 (generated: f32; text: f64; .npy: its own)"},
+    Option{"init", "START", "kmeans++ (the default), first, or a file of centroids"},
+    Option{"iterations", "N", "rounds (generated: 20; a file: until no label changes, or 300)"},
+    Option{"columns", "A,B", "use only these columns, by name or number"},
+    Option{"drop", "A,B", "leave these columns out"},
+    Option{"header", "yes|no", "whether the first row of the file is names"},
+    Option{"delimiter", "NAME", "comma, semicolon, tab, bar or space"},
+    Option{"decimal", "NAME", "point or comma"},
+    Option{"output", "DIR", "write labels.csv and centroids.csv here"},
+};
+
+ReadOptions read_options(const Settings& settings) {
+  ReadOptions read{settings.list("columns"), settings.list("drop"), settings.dtype(), {}, {}, {}};
+  if (const auto name =
+          settings.choice("delimiter", {"comma", "semicolon", "tab", "bar", "space"})) {
+    read.delimiter = std::ranges::find(delimiters, *name, &Delimiter::name)->mark;
+  }
+  if (const auto name = settings.choice("decimal", {"point", "comma"})) {
+    read.decimal = *name == "point" ? '.' : ',';
+  }
+  if (const auto answer = settings.choice("header", {"yes", "no"})) read.header = *answer == "yes";
+  return read;
+}
+
+class KmeansWorkload final : public Workload {
+ public:
+  KmeansWorkload(const Settings& settings, Progress& progress)
+      : seed_(settings.seed()),
+        init_(settings.text("init").value_or("kmeans++")),
+        output_(settings.text("output")) {
+    std::optional<Points> start_file;
+    if (init_ != "kmeans++" && init_ != "first") {
+      start_file = read_points(init_, {{}, {}, Dtype::f64, {}, {}, {}});
+    }
+    problem_.k = settings.count("k").value_or(start_file ? start_file->n : 0);
+    plan_rounds(settings);
+    if (output_) prepare_output(*output_, settings.text("input").value_or(""));
+
+    Stopwatch watch;
+    load_points(settings);
+    load_seconds_ = watch.lap();
+    if (start_file) {
+      take_start(std::move(*start_file));
+    } else {
+      choose_start(progress);
+    }
+    seed_seconds_ = watch.lap();
+    data_hash_ = hash_of({points_.values.bytes()});
+    start_hash_ = hash_of({start_.bytes()});
+    publish();
+  }
+
+  [[nodiscard]] Json describe() const override {
+    return {{"source", source_},
+            {"n", problem_.n},
+            {"dims", problem_.dims},
+            {"k", problem_.k},
+            {"dtype", name_of(problem_.dtype)},
+            {"init", init_},
+            {"seed", seed_},
+            {"iterations", problem_.rounds},
+            {"data_hash", data_hash_},
+            {"start_hash", start_hash_}};
+  }
+
+  [[nodiscard]] std::vector<std::string> notes() const override {
+    std::vector<std::string> lines{fmt::format("{}: {} x {} {}, k = {}, start {}", source_,
+                                               problem_.n, problem_.dims, name_of(problem_.dtype),
+                                               problem_.k, init_)};
+    lines.insert(lines.end(), points_.notes.begin(), points_.notes.end());
+    lines.insert(lines.end(), findings_.begin(), findings_.end());
+    return lines;
+  }
+
+  [[nodiscard]] Json shared_seconds() const override {
+    return {{"load", load_seconds_}, {"seed", seed_seconds_}};
+  }
+
+  [[nodiscard]] std::vector<const SharedMemory*> inputs() const override {
+    return {&shared_problem_, &points_.values, &start_};
+  }
+  [[nodiscard]] size_t answer_size() const override { return kmeans::answer_size(problem_); }
+  [[nodiscard]] size_t evidence_size() const override {
+    return recorded_rounds * round_size(problem_);
+  }
+
+  [[nodiscard]] Verdict verify(ConstBytes answer, ConstBytes evidence) const override {
+    const std::array<ConstBytes, 3> views{shared_problem_.bytes(), points_.values.bytes(),
+                                          start_.bytes()};
+    return kmeans::verify(views, answer, evidence, seed_);
+  }
+
+  void settle(ConstBytes bytes) override {
+    const Answer answer(problem_, bytes);
+    if (problem_.until_still && answer.summary->converged_at == 0) {
+      findings_.push_back(fmt::format(
+          "labels were still changing after {} rounds; --iterations allows more", file_rounds));
+    }
+    if (const size_t empty = empty_clusters(problem_, answer.labels); empty > 0) {
+      findings_.push_back(fmt::format("{} distinct clusters; {} empty, which kept their centroids",
+                                      problem_.k - empty, empty));
+    }
+    problem_.rounds = answer.summary->rounds;
+    problem_.until_still = false;
+    publish();
+  }
+
+  void write(ConstBytes answer) const override {
+    if (output_) write_output(*output_, problem_, answer, points_.names);
+  }
+
+  static size_t empty_clusters(const Problem& problem, const u32* labels) {
+    std::vector<bool> seen(problem.k);
+    size_t empty = problem.k;
+    for (size_t i = 0; i < problem.n && empty > 0; ++i) {
+      if (labels[i] >= problem.k || seen[labels[i]]) continue;
+      seen[labels[i]] = true;
+      --empty;
+    }
+    return empty;
+  }
+
+ private:
+  void plan_rounds(const Settings& settings) {
+    const auto asked = settings.count("iterations", 0);
+    if (asked > max_rounds) fail(Exit::limit, "--iterations may be {} at most", max_rounds);
+    problem_.until_still = !asked && settings.has("input");
+    const u32 usual = problem_.until_still ? file_rounds : generated_rounds;
+    const auto rounds = static_cast<u32>(asked.value_or(usual));
+    // A run that stops when it is still may never reach a late round.
+    const u32 between = problem_.until_still ? 4 : std::max(rounds, 3U) - 2;
+    const auto middle = static_cast<u32>(2 + Random(seed_, 0).below(0, between));
+    problem_.rounds = rounds;
+    problem_.recorded = {1, middle, rounds > middle ? rounds : 0};
+  }
+
+  void load_points(const Settings& settings) {
+    if (const auto path = settings.text("input")) {
+      settings.forbid({"n", "dims", "data"}, "is for generated data, and --input names a file");
+      if (problem_.k == 0) fail(Exit::usage, "say how many clusters to find, with --k");
+      source_ = std::filesystem::path(*path).filename();
+      points_ = read_points(*path, read_options(settings));
+    } else {
+      settings.forbid({"columns", "drop", "header", "delimiter", "decimal"}, "needs --input");
+      if (problem_.k == 0) problem_.k = default_k;
+      source_ = settings.choice("data", {"blobs", "uniform"}).value_or("blobs");
+      const u64 n = settings.count("n").value_or(default_n);
+      const u64 dims = settings.count("dims").value_or(default_dims);
+      const Dtype dtype = settings.dtype().value_or(Dtype::f32);
+      points_ = source_ == "blobs" ? blob_points(n, dims, problem_.k, dtype, seed_)
+                                   : uniform_points(n, dims, dtype, seed_);
+    }
+    if (problem_.k > points_.n) {
+      fail(Exit::usage, "k is {}, and there are only {} points", problem_.k, points_.n);
+    }
+    problem_.n = points_.n;
+    problem_.dims = points_.dims;
+    problem_.dtype = points_.dtype;
+  }
+
+  void take_start(Points start) {
+    if (start.n != problem_.k || start.dims != problem_.dims) {
+      fail(Exit::usage, "{} has {} centroids of {} columns; this run needs {} of {} ({})", init_,
+           start.n, start.dims, problem_.k, problem_.dims, fmt::join(start.notes, "; "));
+    }
+    if (start.names != points_.names && std::ranges::is_permutation(start.names, points_.names)) {
+      fail(Exit::usage, "{} has the data's columns in another order; match it with --columns",
+           init_);
+    }
+    init_ = std::filesystem::path(init_).filename();
+    start_ = std::move(start.values);
+  }
+
+  void choose_start(Progress& progress) {
+    std::vector<size_t> rows(problem_.k);
+    std::iota(rows.begin(), rows.end(), 0);
+    if (init_ == "kmeans++") rows = greedy_seeds(points_, problem_.k, seed_, progress);
+    start_ = SharedMemory(problem_.k * problem_.dims * sizeof(double), "the centroids");
+    with_type(problem_.dtype, [&]<class T>(T) {
+      auto out = start_.as<double>().begin();
+      for (const size_t row : rows) {
+        out = std::copy_n(&points_.values.as<T>()[row * problem_.dims], problem_.dims, out);
+      }
+    });
+  }
+
+  void publish() {
+    shared_problem_ = SharedMemory::copy_of(std::as_bytes(std::span(&problem_, 1)));
+  }
+
+  u64 seed_;
+  std::string init_;
+  std::optional<std::string> output_;
+  std::string source_;
+  Problem problem_;
+  Points points_;
+  SharedMemory start_;
+  SharedMemory shared_problem_;
+  std::string data_hash_;
+  std::string start_hash_;
+  std::vector<std::string> findings_;
+  double load_seconds_ = 0;
+  double seed_seconds_ = 0;
+};
+
+std::unique_ptr<Workload> load(const Settings& settings, Progress& progress) {
+  return std::make_unique<KmeansWorkload>(settings, progress);
+}
+
+Json summarise(std::span<const ConstBytes> inputs, ConstBytes bytes) {
+  const Problem& problem = problem_in(inputs);
+  const Answer answer(problem, bytes);
+  const Summary& summary = *answer.summary;
+  return {{"hash", hash_of({bytes})},
+          {"inertia", summary.inertia},
+          {"iterations", summary.rounds},
+          {"converged_at", summary.converged_at == 0 ? Json() : Json(summary.converged_at)},
+          {"empty_clusters", KmeansWorkload::empty_clusters(problem, answer.labels)}};
+}
+
+/// Atomic float64 sums vary in their last bits. That can move a centroid by one float32 step, and
+/// with it the labels of a few points that are all but tied.
+bool agree(const Json& first, const Json& repeat) {
+  const Json& inertia = repeat.at("inertia");
+  const double expected = first.at("inertia");
+  return first.at("iterations") == repeat.at("iterations") && inertia.is_number() &&
+         std::abs(inertia.get<double>() - expected) <= 1e-6 * expected;
+}
+
+}  // namespace
+
+Algorithm algorithm() {
+  return {"kmeans", "Lloyd's k-means, exact in float64", options, load, summarise, agree};
+}
+
+}  // namespace assay::kmeans

@@ -1,0 +1,85 @@
+#include "algorithms/settings.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+#include "datasets/base/fail.hpp"
+#include "datasets/text/fields.hpp"
+
+namespace assay {
+namespace {
+
+/// Moves the decimal point in the text, so that no count passes through a double.
+std::optional<u64> parse_count(std::string text) {
+  const size_t suffix =
+      text.empty() ? std::string::npos : std::string_view("kKMG").find(text.back());
+  size_t zeros = 0;
+  if (suffix != std::string::npos) {
+    zeros = 3 * std::max<size_t>(suffix, 1);
+    text.pop_back();
+  }
+  if (const size_t point = text.find('.'); point != std::string::npos) {
+    const size_t decimals = text.size() - point - 1;
+    if (decimals > zeros) return std::nullopt;
+    zeros -= decimals;
+    text.erase(point, 1);
+  }
+  if (text.empty()) return std::nullopt;
+  text.append(zeros, '0');
+  u64 value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || *end != '\0') return std::nullopt;
+  return value;
+}
+
+}  // namespace
+
+std::optional<std::string> Settings::text(const std::string& name) const {
+  const auto found = values_.find(name);
+  if (found == values_.end()) return std::nullopt;
+  return found->second;
+}
+
+std::optional<u64> Settings::count(const std::string& name, u64 least) const {
+  const auto given = text(name);
+  if (!given) return std::nullopt;
+  const auto value = parse_count(*given);
+  if (!value || *value < least) {
+    fail(Exit::usage, "--{} is {}; it must be a whole number of at least {}, such as 100 or 250k",
+         name, printable(*given), least);
+  }
+  return value;
+}
+
+std::optional<std::string> Settings::choice(const std::string& name,
+                                            std::initializer_list<std::string_view> choices) const {
+  auto given = text(name);
+  if (given && std::ranges::find(choices, *given) == choices.end()) {
+    fail(Exit::usage, "--{} is {}; it must be one of {}", name, printable(*given),
+         fmt::join(choices, ", "));
+  }
+  return given;
+}
+
+std::vector<std::string> Settings::list(const std::string& name) const {
+  const auto given = text(name);
+  std::vector<std::string_view> fields;
+  if (given && !split(*given, ',', fields)) fail(Exit::usage, "--{} has an open quote", name);
+  std::vector<std::string> items(fields.size());
+  std::ranges::transform(fields, items.begin(), unescaped);
+  return items;
+}
+
+std::optional<Dtype> Settings::dtype() const {
+  const auto name = choice("dtype", {"f32", "f64"});
+  if (!name) return std::nullopt;
+  return *name == "f32" ? Dtype::f32 : Dtype::f64;
+}
+
+void Settings::forbid(std::initializer_list<const char*> names, std::string_view reason) const {
+  for (const char* name : names) {
+    if (has(name)) fail(Exit::usage, "--{} {}", name, reason);
+  }
+}
+
+}  // namespace assay

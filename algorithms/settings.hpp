@@ -1,0 +1,40 @@
+#pragma once
+
+#include <initializer_list>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "datasets/base/dtype.hpp"
+
+namespace assay {
+
+/// The options that the user gave, by name without dashes. A bad value is a usage error.
+class Settings {
+ public:
+  using Values = std::map<std::string, std::string>;
+
+  Settings() = default;
+  explicit Settings(Values values) : values_(std::move(values)) {}
+
+  [[nodiscard]] const Values& values() const { return values_; }
+  [[nodiscard]] bool has(const std::string& name) const { return values_.contains(name); }
+  [[nodiscard]] std::optional<std::string> text(const std::string& name) const;
+  /// A whole number of at least `least`, such as 1000, 250k or 1.5M.
+  [[nodiscard]] std::optional<u64> count(const std::string& name, u64 least = 1) const;
+  [[nodiscard]] std::optional<std::string> choice(
+      const std::string& name, std::initializer_list<std::string_view> choices) const;
+  /// Comma-separated items, quoted as in CSV where they hold a comma.
+  [[nodiscard]] std::vector<std::string> list(const std::string& name) const;
+  [[nodiscard]] std::optional<Dtype> dtype() const;
+  [[nodiscard]] u64 seed() const { return count("seed", 0).value_or(1); }
+
+  /// Refuses any of `names`, because it `reason`.
+  void forbid(std::initializer_list<const char*> names, std::string_view reason) const;
+
+ private:
+  Values values_;
+};
+
+}  // namespace assay

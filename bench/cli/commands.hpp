@@ -1,0 +1,17 @@
+#pragma once
+
+#include "algorithms/algorithm.hpp"
+#include "datasets/base/error.hpp"
+
+namespace assay {
+
+/// The options of `bench --algo` that every algorithm has.
+std::span<const Option> run_options();
+
+/// `bench --algo ...`
+Exit run_command(const Settings& settings);
+
+/// `bench list`
+Exit list_command();
+
+}  // namespace assay

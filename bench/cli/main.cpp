@@ -1,0 +1,76 @@
+#include <CLI/CLI.hpp>
+#include <cstdio>
+
+#include "bench/cli/commands.hpp"
+#include "bench/measure/worker.hpp"
+#include "datasets/base/fail.hpp"
+#include "version.hpp"
+
+namespace assay {
+namespace {
+
+constexpr const char* examples = R"(Examples:
+  bench --algo kmeans
+  bench --algo kmeans --n 4M --dims 32 --k 256 --impl all --json result.json
+  bench --algo kmeans --input customers.csv --k 5 --once --output clusters)";
+
+/// An option that several algorithms have is declared once, under the first.
+void declare(CLI::App& app, std::span<const Option> options, const std::string& group,
+             Settings::Values& values) {
+  for (const Option& option : options) {
+    const std::string flag = std::string("--") + option.name;
+    if (app.get_option_no_throw(flag) != nullptr) continue;
+    const auto store = [&values, &option](const std::string& text) { values[option.name] = text; };
+    CLI::Option* declared = *option.value == '\0'
+                                ? app.add_flag_callback(
+                                      flag, [store] { store(""); }, option.help)
+                                : app.add_option_function<std::string>(flag, store, option.help)
+                                      ->type_name(option.value);
+    declared->group(group);
+  }
+}
+
+Exit dispatch(int argc, char** argv) {
+  if (argc == 3 && argv[1] == worker_command) {
+    run_worker(argv[2]);
+    return Exit::ok;
+  }
+  CLI::App app("Assay: verified CPU-versus-GPU data-mining benchmarks.", "bench");
+  app.footer(examples);
+  app.set_version_flag("--version", fmt::format("Assay {} ({})", version, commit));
+  Settings::Values values;
+  declare(app, run_options(), "Running", values);
+  for (const Algorithm& algorithm : catalog()) {
+    declare(app, algorithm.options, algorithm.name, values);
+  }
+  const CLI::App* list = app.add_subcommand("list", "Show the algorithms and the cells built");
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? Exit::ok : Exit::usage;
+  }
+  return *list ? list_command() : run_command(Settings(values));
+}
+
+int complain(const char* message, Exit status) {
+  std::fprintf(stderr, "bench: %s\n", message);
+  return static_cast<int>(status);
+}
+
+}  // namespace
+}  // namespace assay
+
+int main(int argc, char** argv) {
+  using assay::Exit;
+  try {
+    const Exit status = assay::dispatch(argc, argv);
+    if (std::fflush(stdout) != 0) return assay::complain("cannot write the output", Exit::failed);
+    return static_cast<int>(status);
+  } catch (const assay::Error& error) {
+    return assay::complain(error.what(), error.status());
+  } catch (const std::bad_alloc&) {
+    return assay::complain("out of memory", Exit::limit);
+  } catch (const std::exception& error) {
+    return assay::complain(error.what(), Exit::failed);
+  }
+}

@@ -1,0 +1,83 @@
+#include "bench/measure/cells.hpp"
+
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+#include <nlohmann/json.hpp>
+#include <sstream>
+
+#include "bench/measure/machine.hpp"
+#include "datasets/base/fail.hpp"
+
+namespace assay {
+namespace {
+
+namespace fs = std::filesystem;
+
+CellFile read_manifest(const fs::path& path) try {
+  const Json manifest = Json::parse(std::ifstream(path));
+  std::istringstream needs(manifest.at("needs").get<std::string>());
+  return {fs::path(path).replace_extension(".so"),
+          manifest.at("algo"),
+          manifest.at("backend"),
+          manifest.at("impl"),
+          manifest.at("unit"),
+          manifest.at("flags"),
+          manifest.at("rank"),
+          {std::istream_iterator<std::string>(needs), {}}};
+} catch (const Json::exception& error) {
+  fail(Exit::unavailable, "{} is damaged ({}); build again", path.string(), error.what());
+}
+
+}  // namespace
+
+std::optional<std::string> CellFile::missing_feature() const {
+  static const std::string features = " " + cpu_info("flags") + " ";
+  for (const std::string& feature : needs) {
+    if (features.find(" " + feature + " ") == std::string::npos) return feature;
+  }
+  return std::nullopt;
+}
+
+const Module& load_module(const std::string& path) {
+  void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  const void* symbol = library != nullptr ? dlsym(library, "assay_module") : nullptr;
+  if (symbol == nullptr) fail(Exit::unavailable, "cannot load the cell: {}", dlerror());
+  const Module& module = *static_cast<const Module*>(symbol);
+  if (module.version != interface_version) {
+    fail(Exit::unavailable, "{} has interface version {}, and bench has {}; build it again", path,
+         module.version, interface_version);
+  }
+  return module;
+}
+
+std::vector<CellFile> find_cells() {
+  const char* chosen = std::getenv("ASSAY_CELLS");
+  const fs::path prefix = fs::read_symlink("/proc/self/exe").parent_path().parent_path();
+  const fs::path folder = chosen != nullptr ? fs::absolute(chosen) : prefix / "lib/assay/cells";
+  std::vector<CellFile> cells;
+  std::error_code error;
+  for (const fs::path& path : fs::directory_iterator(folder, error)) {
+    if (path.extension() == ".json") cells.push_back(read_manifest(path));
+  }
+  if (error)
+    fail(Exit::unavailable, "cannot read cells from {}: {}", folder.string(), error.message());
+  std::ranges::sort(cells, {}, &CellFile::module);
+  return cells;
+}
+
+std::optional<CellFile> best_cell(const std::vector<CellFile>& cells, const std::string& algo,
+                                  const std::string& backend, const std::string& impl) {
+  std::optional<CellFile> best;
+  for (const CellFile& cell : cells) {
+    if (cell.algo == algo && cell.backend == backend && cell.impl == impl &&
+        cell.rank > (best ? best->rank : 0) && !cell.missing_feature()) {
+      best = cell;
+    }
+  }
+  return best;
+}
+
+}  // namespace assay

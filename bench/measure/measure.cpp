@@ -1,0 +1,136 @@
+#include "bench/measure/measure.hpp"
+
+#include <fmt/format.h>
+
+#include "bench/measure/process.hpp"
+#include "bench/measure/worker.hpp"
+#include "bench/report/statistics.hpp"
+#include "datasets/base/hash.hpp"
+#include "datasets/base/stopwatch.hpp"
+
+namespace assay {
+namespace {
+
+Json timing(const std::vector<double>& samples) {
+  return {{"median", median(samples)}, {"samples", samples}};
+}
+
+void add_timings(const Json& report, Json& seconds) {
+  seconds["startup"] = report.at("startup");
+  std::vector<double> totals;
+  for (const auto& [phase, values] : report.at("samples").items()) {
+    const std::vector<double> samples = values;
+    seconds[phase] = timing(samples);
+    totals.resize(samples.size());
+    for (size_t i = 0; i < samples.size(); ++i) totals[i] += samples[i];
+  }
+  seconds["total"] = timing(totals);
+}
+
+Json make_row(const CellFile& cell, const Json& report, const Json& workload,
+              const Verdict& verdict) {
+  constexpr std::array statuses{"exact", "approximate", "inaccurate", "failed"};
+  Json row{{"algo", cell.algo},
+           {"backend", cell.backend},
+           {"impl", cell.impl},
+           {"threads", report.value("threads", 0)},
+           {"cell",
+            {{"unit", cell.unit},
+             {"flags", cell.flags},
+             {"command", report.value("command", "")},
+             {"code_hash", report.value("code_hash", "")}}},
+           {"workload", workload},
+           {"status", statuses.at(static_cast<size_t>(verdict.status))},
+           {"verified", verdict.verified()}};
+  if (!report.value("device", "").empty()) row["device"] = report.at("device");
+  if (!verdict.method.empty()) row["checked"] = verdict.method;
+  if (verdict.status != Status::exact) row["reason"] = verdict.reason;
+  if (verdict.error > 0) row["error"] = verdict.error;
+  return row;
+}
+
+}  // namespace
+
+Measurer::Measurer(const Algorithm& algorithm, Workload& workload, const RunOptions& options,
+                   const SharedMemory& progress)
+    : algorithm_(&algorithm),
+      workload_(&workload),
+      options_(options),
+      progress_(&progress),
+      answer_(workload.answer_size(), "the answer"),
+      evidence_(workload.evidence_size(), "the verifier's evidence") {}
+
+Measurement Measurer::measure(const CellFile& cell) {
+  const Json report = run_worker_on(cell);
+  Json seconds = workload_->shared_seconds();
+  Stopwatch watch;
+  const Verdict verdict = judge(cell, report);
+  seconds["verify"] = watch.lap();
+  if (verdict.verified() && !std::exchange(settled_, true)) {
+    workload_->settle(answer_.bytes());
+    watch.lap();
+    workload_->write(answer_.bytes());
+    seconds["write"] = watch.lap();
+  }
+
+  Json row = make_row(cell, report, workload_->describe(), verdict);
+  if (verdict.status == Status::failed) return {row, report.value("exit", Exit::failed)};
+  row["answer"] = report.at("answer");
+  add_timings(report, seconds);
+  row["seconds"] = seconds;
+  return {row, Exit::ok};
+}
+
+Json Measurer::run_worker_on(const CellFile& cell) {
+  WorkerRequest request{cell.algo,
+                        cell.module,
+                        options_.threads,
+                        options_.device,
+                        options_.once,
+                        options_.repeats,
+                        {},
+                        answer_.descriptor(),
+                        evidence_.descriptor(),
+                        progress_->descriptor()};
+  for (const SharedMemory* input : workload_->inputs())
+    request.inputs.push_back(input->descriptor());
+  Launch launch{{std::filesystem::read_symlink("/proc/self/exe"), std::string(worker_command),
+                 nlohmann::json(request).dump()},
+                {fmt::format("OMP_NUM_THREADS={}", options_.threads)},
+                request.inputs};
+  launch.descriptors.insert(launch.descriptors.end(),
+                            {request.answer, request.evidence, request.progress});
+  const Ending ending = run_child(launch, progress_->as<Progress>()[0], options_.timeout);
+  if (!ending.fault.empty()) return {{"error", ending.fault}};
+  Json report = Json::parse(ending.output, nullptr, false);
+  return report.is_object() ? report : Json{{"error", "it ended without a report"}};
+}
+
+Verdict Measurer::judge(const CellFile& cell, const Json& report) {
+  if (report.contains("error")) return {Status::failed, report.at("error"), 0, {}};
+  const auto [known, fresh] = verdicts_.try_emplace(hash_of({answer_.bytes(), evidence_.bytes()}));
+  if (fresh) known->second = workload_->verify(answer_.bytes(), evidence_.bytes());
+  Verdict verdict = known->second;
+  if (verdict.status == Status::failed) return verdict;
+
+  const bool promises_exact = cell.impl == "tuned";
+  const Json& answer = report.at("answer");
+  size_t number = 0;
+  for (const Json& repeat : report.at("repeats")) {
+    ++number;
+    if (repeat == answer) continue;
+    const bool explained = !promises_exact && algorithm_->agree(answer, repeat);
+    verdict.note(explained ? Status::approximate : Status::failed,
+                 fmt::format("repeat {} gave another answer than the verified run", number));
+  }
+  if (promises_exact && verdict.status == Status::exact) {
+    if (tuned_hash_.empty()) tuned_hash_ = answer.at("hash");
+    if (answer.at("hash") != tuned_hash_) {
+      verdict.note(Status::failed, "its answer differs from the other tuned cell's");
+    }
+  }
+  if (promises_exact && verdict.status != Status::exact) verdict.status = Status::failed;
+  return verdict;
+}
+
+}  // namespace assay

@@ -1,0 +1,54 @@
+// From a workload and a cell to a verified row of the result file.
+#pragma once
+
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "algorithms/algorithm.hpp"
+#include "bench/measure/cells.hpp"
+#include "datasets/base/error.hpp"
+
+namespace assay {
+
+struct RunOptions {
+  int threads = 1;
+  int device = 0;
+  bool once = false;
+  size_t repeats = 0;  ///< 0 for enough to fill about a second.
+  double timeout = 600;
+};
+
+struct Measurement {
+  Json row;
+  Exit exit = Exit::ok;  ///< `unavailable` means that the cell could not start.
+};
+
+/// Measures cells on one workload. The first verified answer settles the work for the rest, and is
+/// the one written out, so measure the most trusted cell first.
+class Measurer {
+ public:
+  /// `progress` holds a `Progress`.
+  Measurer(const Algorithm& algorithm, Workload& workload, const RunOptions& options,
+           const SharedMemory& progress);
+
+  Measurement measure(const CellFile& cell);
+
+  /// Whether any answer so far was verified.
+  [[nodiscard]] bool settled() const { return settled_; }
+
+ private:
+  Json run_worker_on(const CellFile& cell);
+  Verdict judge(const CellFile& cell, const Json& report);
+
+  const Algorithm* algorithm_;
+  Workload* workload_;
+  RunOptions options_;
+  const SharedMemory* progress_;
+  SharedMemory answer_;
+  SharedMemory evidence_;
+  std::map<std::string, Verdict> verdicts_;  ///< By the hash of an answer and its evidence.
+  std::string tuned_hash_;
+  bool settled_ = false;
+};
+
+}  // namespace assay

@@ -1,0 +1,152 @@
+#include "bench/measure/worker.hpp"
+
+#include <benchmark/benchmark.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+
+#include "algorithms/algorithm.hpp"
+#include "bench/measure/cells.hpp"
+#include "datasets/base/fail.hpp"
+#include "datasets/base/stopwatch.hpp"
+
+namespace assay {
+namespace {
+
+constexpr std::array phases{"upload", "compute", "download"};
+
+/// Every byte set: NaN as a float, and out of range as an index.
+constexpr std::byte poison{0xff};
+
+/// Enough repeats to fill about a second, within bounds.
+size_t repeats_for(double seconds) {
+  return static_cast<size_t>(std::clamp(1 / seconds, seconds > 2 ? 3.0 : 5.0, 30.0));
+}
+
+/// Keeps each repetition's phases, and prints nothing.
+class Collector : public benchmark::BenchmarkReporter {
+ public:
+  explicit Collector(Json& samples) : samples_(&samples) {}
+  bool ReportContext(const Context& /*context*/) override { return true; }
+  void ReportRuns(const std::vector<Run>& runs) override {
+    for (const Run& run : runs) {
+      if (run.run_type != Run::RT_Iteration) continue;
+      for (const char* phase : phases) (*samples_)[phase].push_back(run.counters.at(phase).value);
+    }
+  }
+
+ private:
+  Json* samples_;
+};
+
+class Worker {
+ public:
+  explicit Worker(WorkerRequest request)
+      : request_(std::move(request)),
+        algorithm_(&find_algorithm(request_.algo)),
+        answer_(SharedMemory::inherit(request_.answer, true)),
+        evidence_(SharedMemory::inherit(request_.evidence, true)),
+        progress_(SharedMemory::inherit(request_.progress, true)) {
+    for (const int descriptor : request_.inputs) {
+      views_.emplace_back(inputs_.emplace_back(SharedMemory::inherit(descriptor, false)).bytes());
+    }
+  }
+
+  void run(Json& report) {
+    const Stopwatch startup;
+    const Module& module = load_module(request_.module);
+    report["command"] = module.command;
+    report["code_hash"] = module.code_hash;
+    cell_ = module.make_cell(
+        {views_, request_.threads, request_.device, progress_.as<Progress>().data()});
+    report["startup"] = startup.seconds();
+    report["threads"] = cell_->platform().threads;
+    report["device"] = cell_->platform().device.data();
+
+    const Times first = run_once(answer_.bytes(), evidence_.bytes());
+    report["answer"] = algorithm_->summarise(views_, answer_.bytes());
+    report["repeats"] = Json::array();
+    if (request_.once) {
+      for (size_t i = 0; i < phases.size(); ++i) report["samples"][phases.at(i)] = {first.at(i)};
+    } else {
+      repeat(request_.repeats > 0 ? request_.repeats : repeats_for(total(first)), report);
+    }
+  }
+
+ private:
+  using Times = std::array<double, phases.size()>;
+  static double total(const Times& times) { return times[0] + times[1] + times[2]; }
+
+  Times run_once(Bytes answer, Bytes evidence) {
+    std::ranges::fill(answer, poison);
+    std::ranges::fill(evidence, poison);
+    ++progress_.as<Progress>()[0].done;
+    Times times{};
+    Stopwatch watch;
+    cell_->upload();
+    times[0] = watch.lap();
+    cell_->compute(evidence);
+    times[1] = watch.lap();
+    cell_->download(answer);
+    times[2] = watch.lap();
+    return times;
+  }
+
+  void repeat(size_t repeats, Json& report) {
+    const SharedMemory scratch(answer_.bytes().size(), "the answer");
+    Json answers = Json::array();
+    const auto timed = [&](benchmark::State& state) {
+      for ([[maybe_unused]] auto iteration : state) {
+        const Times times = run_once(scratch.bytes(), {});
+        state.SetIterationTime(total(times));
+        for (size_t i = 0; i < phases.size(); ++i) state.counters[phases.at(i)] = times.at(i);
+        answers.push_back(algorithm_->summarise(views_, scratch.bytes()));
+      }
+    };
+    benchmark::RegisterBenchmark("cell", timed)  // NOLINT(*NewDeleteLeaks): the registry owns it
+        ->UseManualTime()
+        ->Iterations(1)
+        ->Repetitions(static_cast<int>(repeats));
+    Json samples;
+    Collector collector(samples);
+    benchmark::RunSpecifiedBenchmarks(&collector, "cell");
+    report["samples"] = samples;
+    report["repeats"] = answers;
+  }
+
+  WorkerRequest request_;
+  const Algorithm* algorithm_;
+  SharedMemory answer_;
+  SharedMemory evidence_;
+  SharedMemory progress_;
+  std::vector<SharedMemory> inputs_;
+  std::vector<ConstBytes> views_;
+  std::unique_ptr<Cell> cell_;
+};
+
+}  // namespace
+
+void run_worker(const std::string& request) {
+  // Whatever a cell prints goes to standard error, clear of the report.
+  std::FILE* channel = fdopen(dup(STDOUT_FILENO), "w");
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  Json report = Json::object();
+  const auto record = [&](Exit status, const char* message) {
+    report["error"] = message;
+    report["exit"] = status;
+  };
+  try {
+    Worker(nlohmann::json::parse(request).get<WorkerRequest>()).run(report);
+  } catch (const Error& error) {
+    record(error.status(), error.what());
+  } catch (const std::bad_alloc&) {
+    record(Exit::limit, "it ran out of memory");
+  } catch (const std::exception& error) {
+    record(Exit::failed, error.what());
+  }
+  fmt::print(channel, "{}", report.dump(-1, ' ', false, Json::error_handler_t::replace));
+  if (std::fclose(channel) != 0) fail(Exit::failed, "cannot report: {}", system_reason());
+}
+
+}  // namespace assay

@@ -1,0 +1,141 @@
+#include "bench/report/terminal.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "bench/report/statistics.hpp"
+#include "bench/report/text_table.hpp"
+
+namespace assay {
+namespace {
+
+std::string name_of(const Json& row) {
+  return fmt::format("{} {}", row.at("backend").get<std::string>(),
+                     row.at("impl").get<std::string>());
+}
+
+std::string plain_text(const Json& value) {
+  if (value.is_number_float()) return fmt::format("{:.10g}", value.get<double>());
+  return value.is_string() ? value.get<std::string>() : value.dump();
+}
+
+/// The median, and half the range between the quartiles as a share of it.
+std::string with_spread(const Json& timing) {
+  const std::vector<double> samples = timing.at("samples");
+  const double middle = timing.at("median");
+  if (samples.size() < 2 || middle <= 0) return format_seconds(middle);
+  const double spread = (quantile(samples, 0.75) - quantile(samples, 0.25)) / 2 / middle;
+  return fmt::format("{} ±{:.0f}%", format_seconds(middle), 100 * spread);
+}
+
+std::string time_table(const Json& rows) {
+  std::vector<TextRow> table{{"cell", "flags", "status", "threads", "runs", "start-up", "upload",
+                              "compute", "download", "total", "an iteration"}};
+  for (const Json& row : rows) {
+    TextRow& line =
+        table.emplace_back(TextRow{name_of(row), row.at("cell").at("flags"), row.at("status")});
+    if (!row.contains("seconds")) continue;
+    const Json& seconds = row.at("seconds");
+    line.push_back(row.at("threads").dump());
+    line.push_back(std::to_string(seconds.at("total").at("samples").size()));
+    line.push_back(format_seconds(seconds.at("startup")));
+    for (const char* phase : {"upload", "compute", "download", "total"}) {
+      line.push_back(with_spread(seconds.at(phase)));
+    }
+    if (const double rounds = row.at("answer").value("iterations", 0.0); rounds > 0) {
+      line.push_back(format_seconds(seconds.at("compute").at("median").get<double>() / rounds));
+    }
+  }
+  return align_columns(table, 3);
+}
+
+std::string shared_phases(const Json& rows) {
+  std::vector<std::string> parts;
+  for (const Json& row : rows) {
+    if (!row.contains("seconds") || !parts.empty()) continue;
+    for (const auto& [phase, value] : row.at("seconds").items()) {
+      if (!value.is_number() || phase == "startup") continue;
+      parts.push_back(fmt::format("{} {}", phase, format_seconds(value)));
+    }
+  }
+  return parts.empty() ? "" : fmt::format("  {}\n", fmt::join(parts, ", "));
+}
+
+std::string answer_lines(const Json& rows) {
+  std::vector<TextRow> table;
+  std::string checked;
+  const Json* previous = nullptr;
+  for (const Json& row : rows) {
+    std::vector<std::string> parts;
+    if (row.contains("answer") && previous != nullptr && *previous == row.at("answer")) {
+      parts.emplace_back("the same answer");
+    } else if (row.contains("answer")) {
+      previous = &row.at("answer");
+      for (const auto& [key, value] : previous->items()) {
+        if (!value.is_null()) parts.push_back(fmt::format("{} {}", key, plain_text(value)));
+      }
+    }
+    if (!parts.empty()) table.push_back({name_of(row), fmt::format("{}", fmt::join(parts, ", "))});
+    if (row.contains("reason")) {
+      const std::string size =
+          row.contains("error") ? fmt::format(" (off by {:.1g})", row.value("error", 0.0)) : "";
+      table.push_back({parts.empty() ? name_of(row) : "",
+                       plain_text(row.at("status")) + ": " + plain_text(row.at("reason")) + size});
+    }
+    if (checked.empty()) checked = row.value("checked", "");
+  }
+  return align_columns(table, 2) + (checked.empty() ? "" : "Checked: " + checked + ".\n");
+}
+
+const Json* tuned_row(const Json& rows, const char* backend) {
+  for (const Json& row : rows) {
+    if (row.at("backend") == backend && row.at("impl") == "tuned" && row.at("verified"))
+      return &row;
+  }
+  return nullptr;
+}
+
+std::string winner(const Json& cpu, const Json& gpu, const char* phase) {
+  const double on_cpu = cpu.at("seconds").at(phase).at("median");
+  const double on_gpu = gpu.at("seconds").at(phase).at("median");
+  if (on_cpu <= 0 || on_gpu <= 0) return "the times are too short to compare";
+  const double ratio = std::max(on_cpu, on_gpu) / std::min(on_cpu, on_gpu);
+  if (ratio < 1.05) return "the two are level";
+  return fmt::format("the {} wins by {:.1f}x", on_gpu < on_cpu ? "GPU" : "CPU", ratio);
+}
+
+}  // namespace
+
+std::string verdict_line(const Json& rows) {
+  const Json* cpu = tuned_row(rows, "cpu");
+  const Json* gpu = tuned_row(rows, "gpu");
+  if (cpu == nullptr || gpu == nullptr) {
+    return fmt::format("No verdict: it needs a verified tuned row from the {} too.",
+                       cpu != nullptr ? "GPU" : (gpu != nullptr ? "CPU" : "CPU and the GPU"));
+  }
+  for (const auto& [field, value] : cpu->at("workload").items()) {
+    if (gpu->at("workload").value(field, Json()) != value) {
+      return fmt::format("No verdict: the rows differ in {}.", field);
+    }
+  }
+  return fmt::format("Verdict: on compute alone {}; with transfers {}.",
+                     winner(*cpu, *gpu, "compute"), winner(*cpu, *gpu, "total"));
+}
+
+std::string terminal_report(const Json& file) {
+  const Json& rows = file.at("results");
+  std::string text;
+  for (const Json& note : file.at("notes")) {
+    text += (text.empty() ? "" : "  ") + plain_text(note) + '\n';
+  }
+  text += shared_phases(rows);
+  std::string device;
+  for (const Json& row : rows) device = row.value("device", device);
+  text += fmt::format("  on {}{}{}\n", plain_text(file.at("machine").at("cpu")),
+                      device.empty() ? "" : " and ", device);
+  return fmt::format("{}\n{}\n{}\n{}\n", text, time_table(rows), answer_lines(rows),
+                     verdict_line(rows));
+}
+
+}  // namespace assay

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+#include "algorithms/algorithm.hpp"
+
+namespace assay {
+
+/// A result file of one workload as a person reads it: the input, the times, the answers, and the
+/// verdict.
+std::string terminal_report(const Json& file);
+
+/// One sentence on which side wins among `rows`, or on why there is no comparison.
+std::string verdict_line(const Json& rows);
+
+}  // namespace assay

@@ -1,0 +1,32 @@
+# Finds nvcc and chooses the GPU architectures. CMake's own CUDA language is not used, so that
+# nothing but the flag matrix reaches a cell's compile line.
+option(ASSAY_CUDA "Build the GPU and emulated cells, if there is a CUDA toolkit" ON)
+set(ASSAY_CUDA_ARCHITECTURES "" CACHE STRING
+  "Such as sm_90a;compute_75. Empty: the local cards', or that pair when there is none")
+
+if(ASSAY_CUDA)
+  find_package(CUDAToolkit 12 QUIET)
+endif()
+if(NOT CUDAToolkit_FOUND)
+  message(STATUS "Assay: no CUDA toolkit (12 or later) is in use, so this build is CPU-only")
+  return()
+endif()
+
+set(architectures ${ASSAY_CUDA_ARCHITECTURES})
+if(NOT architectures)
+  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+    OUTPUT_VARIABLE cards RESULT_VARIABLE failed ERROR_QUIET)
+  string(REGEX MATCHALL "[0-9]+\\.[0-9]" architectures "${cards}")
+  list(REMOVE_DUPLICATES architectures)
+  list(TRANSFORM architectures REPLACE "([0-9]+)\\.([0-9])" "sm_\\1\\2")
+  list(TRANSFORM architectures REPLACE "sm_90" "sm_90a")
+  if(failed OR NOT architectures)
+    set(architectures sm_90a compute_75)
+  endif()
+endif()
+message(STATUS "Assay: CUDA ${CUDAToolkit_VERSION}, for ${architectures}")
+list(TRANSFORM architectures REPLACE "^[a-z]+_(.+)$" "-gencode=arch=compute_\\1,code=\\0"
+  OUTPUT_VARIABLE ASSAY_GENCODE)
+
+find_path(ASSAY_THRUST_INCLUDE thrust/version.h HINTS ${CUDAToolkit_INCLUDE_DIRS}
+  PATH_SUFFIXES cccl REQUIRED)

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <sys/mman.h>
+
+#include <cstdlib>
+#include <cstring>
+#include <memory>
+#include <new>
+
+#include "datasets/base/portable.hpp"
+
+namespace assay::cpu {
+
+/// Zeroed values, aligned to a cache line. A large buffer sits on huge pages, first touched by the
+/// threads that will use it.
+template <class T>
+class Buffer {
+ public:
+  explicit Buffer(size_t count, [[maybe_unused]] int threads = 1) {
+    constexpr size_t huge_page = size_t{2} << 20;
+    const size_t piece = count * sizeof(T) >= huge_page ? huge_page : 64;
+    const size_t bytes = round_up(greater<size_t>(count * sizeof(T), 1), piece);
+    values_.reset(static_cast<T*>(std::aligned_alloc(piece, bytes)));
+    if (!values_) throw std::bad_alloc();
+    auto* first = reinterpret_cast<char*>(values_.get());
+    if (piece == huge_page) madvise(first, bytes, MADV_HUGEPAGE);
+#pragma omp parallel for num_threads(threads) if (piece == huge_page)
+    for (size_t at = 0; at < bytes; at += piece) std::memset(first + at, 0, piece);
+  }
+
+  [[nodiscard]] T* data() const { return values_.get(); }
+  T& operator[](size_t i) const { return values_.get()[i]; }
+
+ private:
+  struct Free {
+    void operator()(T* values) const { std::free(values); }
+  };
+  std::unique_ptr<T, Free> values_;
+};
+
+}  // namespace assay::cpu

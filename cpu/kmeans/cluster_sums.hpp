@@ -1,0 +1,116 @@
+// Exact sums for each cluster, kept up to date from the points that moved.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "algorithms/kmeans/fixed_point.hpp"
+#include "algorithms/kmeans/problem.hpp"
+#include "algorithms/team.hpp"
+#include "cpu/buffer.hpp"
+
+namespace assay::kmeans {
+
+/// While the table is small, each thread has its own and takes a run of rows. A large table is
+/// shared: each thread looks at every row, and takes the clusters that it owns.
+template <class T>
+class ClusterSums {
+ public:
+  ClusterSums(const Input<T>& input, const Grid& grid, int threads)
+      : input_(input),
+        grid_(grid),
+        threads_(threads),
+        sums_(static_cast<size_t>(grid.limbs) * input.dims),
+        row_size_(round_up(sums_ + 2, 8)),
+        table_size_(input.k * row_size_),
+        tables_(table_size_ * sizeof(i64) <= largest_private ? static_cast<size_t>(threads) : 1),
+        cells_(tables_ * table_size_, threads) {}
+
+  /// Moves each point from its label in `from` to that in `to`. True if any differ.
+  bool move(const u32* from, const u32* to) {
+    const auto parts = static_cast<size_t>(threads_);
+    bool moved = false;
+#pragma omp parallel for num_threads(threads_) reduction(|| : moved)
+    for (size_t part = 0; part < parts; ++part) {
+      const Range all_rows{0, input_.n};
+      const Range all_clusters{0, input_.k};
+      const bool any = tables_ == 1
+                           ? move_rows(from, to, all_rows, share(input_.k, part, parts), 0)
+                           : move_rows(from, to, share(input_.n, part, parts), all_clusters, part);
+      moved = moved || any;
+    }
+    return moved;
+  }
+
+  /// Sets the centroid of each cluster that changed and is not empty.
+  void take_means(double* centroids) {
+#pragma omp parallel for schedule(guided) num_threads(threads_) if (input_.k * sums_ > 256)
+    for (size_t c = 0; c < input_.k; ++c) {
+      i64* row = &cells_[c * row_size_];
+      for (size_t table = 1; table < tables_; ++table) {
+        i64* other = row + (table * table_size_);
+        if (other[sums_ + 1] == 0) continue;
+        for (size_t at = 0; at < row_size_; ++at) row[at] += std::exchange(other[at], 0);
+      }
+      const auto count = static_cast<u64>(row[sums_]);
+      if (std::exchange(row[sums_ + 1], 0) == 0 || count == 0) continue;
+      for (size_t j = 0; j < input_.dims; ++j) {
+        centroids[(c * input_.dims) + j] = mean_of(row + j, input_.dims, grid_, count);
+      }
+    }
+  }
+
+ private:
+  static constexpr size_t largest_private = size_t{4} << 20;
+
+  bool move_rows(const u32* from, const u32* to, Range rows, Range clusters, size_t table) {
+    constexpr size_t batch = 1024;
+    constexpr size_t ahead = 8;
+    const auto owns = [clusters](u32 c) {
+      return c - clusters.begin < clusters.end - clusters.begin;
+    };
+    const auto row_of = [&](u32 c) { return &cells_[(table * table_size_) + (c * row_size_)]; };
+    std::array<u32, batch> movers;  // NOLINT(*-member-init): filled before it is read
+    bool any = false;
+    for (size_t first = rows.begin; first < rows.end; first += batch) {
+      size_t count = 0;
+      for (size_t i = first; i < std::min(first + batch, rows.end); ++i) {
+        movers[count] = static_cast<u32>(i);
+        count += from[i] != to[i] ? 1 : 0;
+      }
+      any = any || count > 0;
+      for (size_t at = 0; at < count; ++at) {
+        __builtin_prefetch(input_.points + (movers[std::min(at + ahead, count - 1)] * input_.dims));
+        const size_t i = movers[at];
+        if (owns(from[i])) add<-1>(input_.points + (i * input_.dims), row_of(from[i]));
+        if (owns(to[i])) add<1>(input_.points + (i * input_.dims), row_of(to[i]));
+      }
+    }
+    return any;
+  }
+
+  /// A row is a cluster's sums, limb by limb, then its count, then how often it has changed.
+  template <i64 Sign>
+  void add(const T* x, i64* row) const {
+    const Grid grid = grid_;
+    const size_t dims = input_.dims;
+    for (int limb = 0; limb < grid.limbs; ++limb, row += dims) {
+#pragma omp simd
+      for (size_t j = 0; j < dims; ++j) row[j] += Sign * digit_of(x[j], grid, limb);
+    }
+    row[0] += Sign;
+    row[1] += 1;
+  }
+
+  Input<T> input_;
+  Grid grid_;
+  int threads_;
+  size_t sums_;
+  size_t row_size_;
+  size_t table_size_;
+  size_t tables_;
+  cpu::Buffer<i64> cells_;
+};
+
+}  // namespace assay::kmeans

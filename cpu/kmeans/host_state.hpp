@@ -1,0 +1,59 @@
+#pragma once
+
+#include <algorithm>
+
+#include "algorithms/kmeans/problem.hpp"
+#include "algorithms/team.hpp"
+#include "cpu/buffer.hpp"
+
+namespace assay::kmeans {
+
+/// What every CPU backend holds. The points are used where they lie, so upload moves only the
+/// start.
+template <class T>
+class HostState {
+ public:
+  HostState(const Input<T>& problem, int wanted_threads)
+      : input(problem),
+        threads(start_team(wanted_threads)),
+        centroids(input.k * input.dims, threads),
+        labels(input.n, threads) {}
+
+  void upload() { std::copy_n(input.start, input.k * input.dims, centroids.data()); }
+  [[nodiscard]] u32 last_move() const { return moved_in; }
+  void fetch_centroids(double* out) const {
+    std::copy_n(centroids.data(), input.k * input.dims, out);
+  }
+  void fetch_labels(u32* out) const {
+    for_each_share([&](Range rows, size_t) {
+      std::copy(&labels[rows.begin], &labels[rows.end], out + rows.begin);
+    });
+  }
+  [[nodiscard]] Platform platform() const { return {threads, {}}; }
+
+ protected:
+  [[nodiscard]] const T* point(size_t i) const { return input.points + (i * input.dims); }
+  [[nodiscard]] double* centroid(size_t c) const { return &centroids[c * input.dims]; }
+
+  void forget_labels() {
+    for_each_share(
+        [&](Range rows, size_t) { std::fill(&labels[rows.begin], &labels[rows.end], no_label); });
+    moved_in = 0;
+  }
+
+  /// Gives each thread one run of rows, and that run's index.
+  template <class Body>
+  void for_each_share(Body body) const {
+    const auto parts = static_cast<size_t>(threads);
+#pragma omp parallel for num_threads(threads)
+    for (size_t part = 0; part < parts; ++part) body(share(input.n, part, parts), part);
+  }
+
+  Input<T> input;
+  int threads;
+  cpu::Buffer<double> centroids;
+  cpu::Buffer<u32> labels;
+  u32 moved_in = 0;
+};
+
+}  // namespace assay::kmeans

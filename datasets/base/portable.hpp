@@ -1,0 +1,53 @@
+// What code shared by the host and the device needs.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#ifdef __CUDACC__
+#define ASSAY_SHARED __host__ __device__ __forceinline__
+#else
+#define ASSAY_SHARED inline __attribute__((always_inline))
+#endif
+
+namespace assay {
+
+using std::size_t;
+using u8 = std::uint8_t;
+using u16 = std::uint16_t;
+using u32 = std::uint32_t;
+using u64 = std::uint64_t;
+using i16 = std::int16_t;
+using i32 = std::int32_t;
+using i64 = std::int64_t;
+using u128 = __uint128_t;
+
+ASSAY_SHARED constexpr size_t ceil_div(size_t a, size_t b) { return (a + b - 1) / b; }
+ASSAY_SHARED constexpr size_t round_up(size_t a, size_t b) { return ceil_div(a, b) * b; }
+
+// Unqualified `min` and `max` mean other things under nvcc, and `std::min` is host-only.
+template <class T>
+ASSAY_SHARED constexpr T lesser(T a, T b) {
+  return b < a ? b : a;
+}
+template <class T>
+ASSAY_SHARED constexpr T greater(T a, T b) {
+  return a < b ? b : a;
+}
+
+template <class To, class From>
+ASSAY_SHARED To bits_as(From from) {
+  static_assert(sizeof(To) == sizeof(From));
+  return __builtin_bit_cast(To, from);
+}
+
+/// The position of the highest set bit, counting from 1; 0 for 0.
+ASSAY_SHARED int bit_length(u64 value) {
+#ifdef __CUDA_ARCH__
+  return 64 - __clzll(static_cast<long long>(value));
+#else
+  return value == 0 ? 0 : 64 - __builtin_clzll(value);
+#endif
+}
+
+}  // namespace assay

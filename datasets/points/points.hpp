@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "datasets/base/dtype.hpp"
+#include "datasets/base/shared_memory.hpp"
+
+namespace assay {
+
+/// Row numbers fit 32 bits, with one value to spare.
+inline constexpr u64 max_rows = 4'000'000'000;
+inline constexpr u64 max_dims = 1'000'000;
+/// Squared distances between larger values could overflow float64.
+inline constexpr double max_magnitude = 1e140;
+
+/// An `n` x `dims` table of finite numbers, row by row.
+struct Points {
+  size_t n = 0;
+  size_t dims = 0;
+  Dtype dtype = Dtype::f64;
+  SharedMemory values;
+  std::vector<std::string> names;  ///< One for each column.
+  std::vector<std::string> notes;  ///< How a file was read, for the user.
+
+  /// Zeros, in columns named x1, x2 and so on. Refuses a size past the limits.
+  static Points allocate(size_t n, size_t dims, Dtype dtype);
+};
+
+/// The name of an unnamed column, from its index.
+std::string default_column_name(size_t column);
+
+/// Why `value` cannot be a coordinate of type `dtype`, or null if it can.
+const char* unusable_because(double value, Dtype dtype);
+
+}  // namespace assay

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "datasets/points/points.hpp"
+
+namespace assay {
+
+/// What the user said about a point file. Whatever is unset is worked out from the file.
+struct ReadOptions {
+  std::vector<std::string> columns;  ///< Names or numbers from 1.
+  std::vector<std::string> drop;
+  std::optional<Dtype> dtype;
+  std::optional<char> delimiter;
+  std::optional<char> decimal;
+  std::optional<bool> header;
+};
+
+Points read_npy(const std::string& path, const ReadOptions& options);
+Points read_text_points(const std::string& path, const ReadOptions& options);
+
+inline Points read_points(const std::string& path, const ReadOptions& options = {}) {
+  return path.ends_with(".npy") ? read_npy(path, options) : read_text_points(path, options);
+}
+
+}  // namespace assay

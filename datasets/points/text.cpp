@@ -1,0 +1,225 @@
+// Reads a text table of points: lines are gathered into batches, which are parsed in parallel.
+#include <omp.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <deque>
+#include <exception>
+#include <utility>
+
+#include "datasets/base/fail.hpp"
+#include "datasets/base/resources.hpp"
+#include "datasets/points/read.hpp"
+#include "datasets/points/text_layout.hpp"
+#include "datasets/text/fields.hpp"
+#include "datasets/text/lines.hpp"
+
+namespace assay {
+namespace {
+
+constexpr size_t sample_lines = 1000;
+constexpr size_t batch_bytes = size_t{1} << 20;
+constexpr size_t longest_record = size_t{16} << 20;
+
+/// Records of the file, and the numbers parsed from them.
+struct Batch {
+  std::string text;
+  std::vector<std::pair<size_t, u64>> records;  ///< Where each ends in `text`, and its line.
+  std::vector<double> values;
+  std::exception_ptr error;
+};
+
+/// Whether a double quote that opens a field is still open at the end of `text`.
+bool ends_inside_quotes(std::string_view text, bool inside) {
+  for (size_t at = text.find('"'); at != std::string_view::npos; at = text.find('"', at + 1)) {
+    inside = !inside &&
+             (at == 0 || std::string_view(",;|\t \"").find(text[at - 1]) != std::string_view::npos);
+  }
+  return inside;
+}
+
+class TextReader {
+ public:
+  TextReader(const std::string& path, const ReadOptions& options)
+      : path_(path), options_(options), lines_(path) {}
+
+  Points read() {
+    Batch& first = batches_.emplace_back();
+    std::vector<NumberedLine> sample;
+    for (size_t begin = 0;
+         sample.size() < sample_lines && begin < longest_record / 4 && append_record(first);
+         begin = first.text.size()) {
+      sample.push_back({first.records.back().second, first.text.substr(begin)});
+    }
+    layout_ = detect_layout(sample, options_, path_);
+    used_ = choose_columns(layout_.columns, options_, path_);
+    parse_all();
+    return gather(without_row_numbers());
+  }
+
+ private:
+  /// Appends the next line that is not blank, and those that its quotes span.
+  bool append_record(Batch& batch) {
+    std::optional<std::string_view> line = lines_.next();
+    while (line && trimmed(*line).empty()) line = lines_.next();
+    if (!line) return false;
+    const u64 number = lines_.number();
+    const size_t begin = batch.text.size();
+    batch.text += *line;
+    for (bool open = !is_comment(*line, false) && ends_inside_quotes(*line, false); open;
+         open = ends_inside_quotes(*line, true)) {
+      line = lines_.next();
+      if (!line || batch.text.size() - begin > longest_record) {
+        fail(Exit::usage, "{}, line {}: a quote is never closed", path_, number);
+      }
+      (batch.text += '\n') += *line;
+    }
+    batch.records.emplace_back(batch.text.size(), number);
+    return true;
+  }
+
+  void parse_all() {
+    const auto wave = static_cast<size_t>(omp_get_max_threads()) * 4;
+    bool more = true;
+    for (size_t done = 0; done < batches_.size() || more; done = batches_.size()) {
+      while (more && batches_.size() < done + wave) {
+        Batch& batch = batches_.emplace_back();
+        while (more && batch.text.size() < batch_bytes) more = append_record(batch);
+      }
+#pragma omp parallel for schedule(dynamic) if (batches_.size() > 2)
+      for (size_t b = done; b < batches_.size(); ++b) {
+        try {
+          parse(batches_[b]);
+        } catch (...) {
+          batches_[b].error = std::current_exception();
+        }
+      }
+      for (size_t b = done; b < batches_.size(); ++b) {
+        if (batches_[b].error) std::rethrow_exception(batches_[b].error);
+        rows_ += batches_[b].values.size() / used_.size();
+      }
+      require_memory(static_cast<double>(rows_ * used_.size() * sizeof(double)), path_);
+    }
+  }
+
+  void parse(Batch& batch) const {
+    const std::string text = std::move(batch.text);
+    std::vector<std::string_view> fields;
+    batch.values.reserve(std::min(batch.records.size() * used_.size(), text.size()));
+    size_t begin = 0;
+    for (const auto& [end, line] : std::exchange(batch.records, {})) {
+      const std::string_view record = std::string_view(text).substr(begin, end - begin);
+      begin = end;
+      if (line < layout_.first_line || !split_row(record, line, fields)) continue;
+      for (const size_t j : used_) batch.values.push_back(coordinate(fields[j], line, j));
+    }
+  }
+
+  /// False for a comment, or a spreadsheet's row of bare delimiters.
+  bool split_row(std::string_view record, u64 line, std::vector<std::string_view>& fields) const {
+    const size_t width = layout_.columns.size();
+    const bool closed = split(record, layout_.delimiter, fields);
+    if (is_comment(record, closed && fields.size() == width)) return false;
+    if (!closed) fail(Exit::usage, "{}, line {}: a quote is never closed", path_, line);
+    if (width > 1 && std::ranges::all_of(fields, &std::string_view::empty)) return false;
+    while (fields.size() > width && fields.back().empty()) fields.pop_back();
+    while (fields.size() < width && layout_.columns[fields.size()].left_out == "empty") {
+      fields.emplace_back();
+    }
+    if (fields.size() != width) {
+      fail(Exit::usage, "{}, line {}: {} fields, where the table has {}", path_, line,
+           fields.size(), width);
+    }
+    return true;
+  }
+
+  [[nodiscard]] double coordinate(std::string_view field, u64 line, size_t column) const {
+    const std::optional<double> value = parse_number(field, layout_.decimal);
+    const char* reason = value ? unusable_because(*value, dtype()) : "is not a number";
+    if (value && reason == nullptr) return *value;
+    fail(Exit::usage,
+         "{}, line {}, column {} ({}): {}; mend it, or leave the column out with --drop", path_,
+         line, column + 1, printable(layout_.columns[column].name),
+         field.empty() ? "the cell is empty" : fmt::format("\"{}\" {}", printable(field), reason));
+  }
+
+  [[nodiscard]] bool is_row_number(size_t place) const {
+    const Column& column = layout_.columns[used_[place]];
+    if (rows_ < 3 || (column.named && !is_id_name(column.name))) return false;
+    std::optional<double> previous;
+    for (const Batch& batch : batches_) {
+      for (size_t at = place; at < batch.values.size(); at += used_.size()) {
+        const double value = batch.values[at];
+        if (previous ? value != *previous + 1 : value != std::trunc(value)) return false;
+        previous = value;
+      }
+    }
+    return true;
+  }
+
+  static bool is_id_name(const std::string& name) {
+    constexpr std::array whole{"id",  "#",      "no",  "no.",   "nr",     "n",
+                               "row", "rownum", "idx", "index", "number", "rownames"};
+    constexpr std::array endings{"_id", " id", ".id", "-id", "_no", " no", "index", "number"};
+    const std::string lower = lowered(name);
+    return std::ranges::find(whole, lower) != whole.end() || lower.starts_with("unnamed") ||
+           name.ends_with("ID") || name.ends_with("Id") || lower == "rowid" ||
+           std::ranges::any_of(endings, [&](const char* end) { return lower.ends_with(end); });
+  }
+
+  /// The places, among the parsed columns, of those to keep.
+  std::vector<size_t> without_row_numbers() {
+    std::vector<size_t> kept;
+    for (size_t place = 0; place < used_.size(); ++place) {
+      const bool last_left = kept.empty() && place + 1 == used_.size();
+      if (options_.columns.empty() && !last_left && is_row_number(place)) {
+        layout_.columns[used_[place]].left_out = "row number";
+      } else {
+        kept.push_back(place);
+      }
+    }
+    return kept;
+  }
+
+  Points gather(const std::vector<size_t>& kept) {
+    if (rows_ == 0) fail(Exit::usage, "{} has 0 rows of numbers", path_);
+    Points points = Points::allocate(rows_, kept.size(), dtype());
+    std::vector<size_t> starts{0};
+    for (const Batch& batch : batches_) {
+      starts.push_back(starts.back() + (batch.values.size() / used_.size() * kept.size()));
+    }
+    with_type(dtype(), [&]<class T>(T) {
+#pragma omp parallel for schedule(dynamic) if (batches_.size() > 2)
+      for (size_t b = 0; b < batches_.size(); ++b) {
+        const std::vector<double> values = std::move(batches_[b].values);
+        T* out = points.values.as<T>().data() + starts[b];
+        for (size_t row = 0; row < values.size(); row += used_.size()) {
+          for (const size_t place : kept) *out++ = static_cast<T>(values[row + place]);
+        }
+      }
+    });
+    points.notes.push_back(fmt::format("read {} rows: {}", rows_, describe(layout_)));
+    std::erase_if(used_, [&](size_t j) { return !layout_.columns[j].left_out.empty(); });
+    name_columns(points, layout_.columns, used_);
+    return points;
+  }
+
+  [[nodiscard]] Dtype dtype() const { return options_.dtype.value_or(Dtype::f64); }
+
+  std::string path_;
+  ReadOptions options_;
+  Lines lines_;
+  TextLayout layout_;
+  std::vector<size_t> used_;
+  std::deque<Batch> batches_;
+  size_t rows_ = 0;
+};
+
+}  // namespace
+
+Points read_text_points(const std::string& path, const ReadOptions& options) {
+  return TextReader(path, options).read();
+}
+
+}  // namespace assay

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <memory>
+
+#include "datasets/base/portable.hpp"
+#include "gpu/check.cuh"
+
+namespace assay::gpu {
+
+/// Zeroed device memory.
+template <class T>
+class Buffer {
+ public:
+  Buffer() = default;
+  explicit Buffer(size_t count) : count_(count) {
+    T* values = nullptr;
+    const cudaError_t result = cudaMalloc(&values, greater<size_t>(bytes(), 1));
+    if (result == cudaErrorMemoryAllocation) refuse();
+    check(result);
+    values_.reset(values);
+    fill_bytes(0);
+  }
+
+  [[nodiscard]] T* data() const { return values_.get(); }
+  [[nodiscard]] size_t size() const { return count_; }
+  [[nodiscard]] size_t bytes() const { return count_ * sizeof(T); }
+
+  void fill_bytes(int byte) const { check(cudaMemsetAsync(data(), byte, bytes())); }
+  void write(const T* values) const {
+    check(cudaMemcpyAsync(data(), values, bytes(), cudaMemcpyHostToDevice));
+  }
+  /// Waits for all enqueued work.
+  void read(T* values) const {
+    check(cudaGetLastError());
+    check(cudaMemcpy(values, data(), bytes(), cudaMemcpyDeviceToHost));
+  }
+
+ private:
+  struct Free {
+    void operator()(T* values) const { cudaFree(values); }
+  };
+
+  [[noreturn]] void refuse() const {
+    size_t free = 0;
+    size_t total = 0;
+    cudaMemGetInfo(&free, &total);
+    const auto megabytes = [](size_t size) { return std::to_string(size / 1'000'000) + " MB"; };
+    throw Error(Exit::limit, "the data does not fit on the card: it needs " + megabytes(bytes()) +
+                                 " more, and " + megabytes(free) + " of " + megabytes(total) +
+                                 " is free");
+  }
+
+  std::unique_ptr<T, Free> values_;
+  size_t count_ = 0;
+};
+
+}  // namespace assay::gpu

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <algorithm>
+
+#include "algorithms/cell.hpp"
+#include "gpu/check.cuh"
+
+namespace assay::gpu {
+
+static __global__ void probe() {}
+
+/// The card that a job names, with its context made. Construct it before any other CUDA call.
+class Device {
+ public:
+  explicit Device(const Job& job) {
+    int count = 0;
+    if (const cudaError_t result = cudaGetDeviceCount(&count); result != cudaSuccess) {
+      throw Error(Exit::unavailable, std::string("CUDA: ") + cudaGetErrorString(result));
+    }
+    if (job.device >= count) {
+      throw Error(Exit::unavailable, "there is no device " + std::to_string(job.device) +
+                                         "; this machine has " + std::to_string(count));
+    }
+    check(cudaSetDevice(job.device));
+    check(cudaGetDeviceProperties(&properties_, job.device));
+    cudaFuncAttributes attributes{};
+    if (const cudaError_t result = cudaFuncGetAttributes(&attributes, probe);
+        result != cudaSuccess) {
+      throw Error(Exit::unavailable,
+                  std::string(cudaGetErrorString(result)) + ": the card is sm_" +
+                      std::to_string((properties_.major * 10) + properties_.minor) +
+                      " and the cell was built for " + built_for() +
+                      "; set ASSAY_CUDA_ARCHITECTURES and build again");
+    }
+  }
+
+  [[nodiscard]] size_t multiprocessors() const {
+    return static_cast<size_t>(properties_.multiProcessorCount);
+  }
+  /// The most shared memory that a block can ask for.
+  [[nodiscard]] size_t shared_bytes() const { return properties_.sharedMemPerBlockOptin; }
+
+  /// `threads` is how many host threads feed the card.
+  [[nodiscard]] Platform platform(int threads = 1) const {
+    Platform platform{threads, {}};
+    std::copy_n(properties_.name, platform.device.size() - 1, platform.device.begin());
+    return platform;
+  }
+
+ private:
+  static std::string built_for() {
+    std::string names;
+#ifdef __CUDA_ARCH_LIST__
+    for (const int architecture : {__CUDA_ARCH_LIST__}) {
+      names += (names.empty() ? "sm_" : ", sm_") + std::to_string(architecture / 10);
+    }
+#endif
+    return names;
+  }
+
+  cudaDeviceProp properties_{};
+};
+
+}  // namespace assay::gpu

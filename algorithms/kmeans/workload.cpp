@@ -43,7 +43,7 @@ constexpr std::array options{
 };
 
 ReadOptions read_options(const Settings& settings) {
-  ReadOptions read{settings.list("columns"), settings.list("drop"), settings.dtype(), {}, {}, {}};
+  ReadOptions read{settings.list("columns"), settings.list("drop"), settings.dtype()};
   if (const auto name =
           settings.choice("delimiter", {"comma", "semicolon", "tab", "bar", "space"})) {
     read.delimiter = std::ranges::find(delimiters, *name, &Delimiter::name)->mark;
@@ -63,7 +63,7 @@ class KmeansWorkload final : public Workload {
         output_(settings.text("output")) {
     std::optional<Points> start_file;
     if (init_ != "kmeans++" && init_ != "first") {
-      start_file = read_points(init_, {{}, {}, Dtype::f64, {}, {}, {}});
+      start_file = read_points(init_, {.dtype = Dtype::f64});
     }
     problem_.k = settings.count("k").value_or(start_file ? start_file->n : 0);
     plan_rounds(settings);

@@ -10,12 +10,12 @@ namespace assay {
 
 /// What the user said about a point file. Whatever is unset is worked out from the file.
 struct ReadOptions {
-  std::vector<std::string> columns;  ///< Names or numbers from 1.
-  std::vector<std::string> drop;
-  std::optional<Dtype> dtype;
-  std::optional<char> delimiter;
-  std::optional<char> decimal;
-  std::optional<bool> header;
+  std::vector<std::string> columns{};  ///< Names or numbers from 1.
+  std::vector<std::string> drop{};
+  std::optional<Dtype> dtype{};
+  std::optional<char> delimiter{};
+  std::optional<char> decimal{};
+  std::optional<bool> header{};
 };
 
 Points read_npy(const std::string& path, const ReadOptions& options);

@@ -165,6 +165,7 @@ bool has_header(const Table& table, const std::string& path) {
   }
   if (numbers == 0) return words > 0;
   if (words == 0 && !looks_like_numbered_header(table)) return false;
+  if (words == 0 && first[0].empty() && first[1] == "0") return true;  // As pandas writes it.
   fail(Exit::usage, "{}, line {}: this could be a header or data; say --header yes or --header no",
        path, table.rows[0].line);
 }

@@ -15,7 +15,14 @@ static __device__ bool has_hopper_code = false;
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
 
 __device__ inline u32 shared_address(const void* pointer) {
-  return static_cast<u32>(__cvta_generic_to_shared(pointer));
+  auto address = static_cast<u32>(__cvta_generic_to_shared(pointer));
+  // Shuffling it says that the warp agrees, and stops it from being worked out again at each use.
+  return __shfl_sync(0xffffffff, address, 0);
+}
+
+/// Lets bulk copies and products see this thread's ordinary writes, after the next barrier.
+__device__ inline void publish_shared_writes() {
+  asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
 }
 
 /// Slots of shared memory that one thread fills by bulk copies and several warps read. Each side
@@ -27,23 +34,22 @@ class Ring {
   __device__ Ring(u32 barriers, u32 slots, u32 slot_bytes)
       : barriers_(barriers), slots_(slots), slot_bytes_(slot_bytes) {}
 
-  /// For one thread, before a block-wide barrier.
+  /// For one thread, before `publish_shared_writes`.
   __device__ void set_up(u32 readers) const {
     for (u32 slot = 0; slot < Slots; ++slot) {
       asm volatile("mbarrier.init.shared::cta.b64 [%0], 1;" ::"r"(full(slot)));
       asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(empty(slot)), "r"(readers));
     }
-    asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
   }
 
-  __device__ void fill(u32 turn, const void* source, u32 bytes) const {
+  __device__ void fill(u32 turn, const void* source, u32 bytes, u32 offset = 0) const {
     await(empty(turn), ((turn / Slots) & 1) ^ 1);
     asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(full(turn)),
                  "r"(bytes)
                  : "memory");
     asm volatile(
         "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];" ::
-            "r"(slot(turn)),
+            "r"(slot(turn) + offset),
         "l"(source), "r"(bytes), "r"(full(turn))
         : "memory");
   }
@@ -79,7 +85,12 @@ class Ring {
 
 /// Rows of 16 halves in shared memory, as 8 x 8 blocks of 128 bytes: left then right, top down.
 __device__ inline u64 matrix_at(u32 address) {
-  return (u64{256 / 16} << 32) | ((128 / 16) << 16) | (address / 16);
+  return (u64{256 / 16} << 32) | (((128 / 16) << 16) + (address / 16));
+}
+
+/// `matrix`, that many bytes further on.
+__device__ inline u64 advanced(u64 matrix, u32 bytes) {
+  return (matrix & ~u64{0xffffffff}) | (static_cast<u32>(matrix) + (bytes / 16));
 }
 
 #define ASSAY_EIGHT(d, i)                                                                       \
@@ -91,41 +102,41 @@ __device__ inline u64 matrix_at(u32 address) {
   "%0,%1,%2,%3,%4,%5,%6,%7,%8,%9,%10,%11,%12,%13,%14,%15,%16,%17,%18,%19,%20,%21,%22,%23,%24," \
   "%25,%26,%27,%28,%29,%30,%31"
 
-/// Enqueues sums += a x b', for 64 rows of `a` and 16, 64 or 128 of `b`.
-__device__ inline void enqueue_product(float (&sums)[8], u64 a, u64 b) {
+/// Enqueues sums = `Keep` x sums + a x b', for 64 rows of `a` and 16, 64 or 128 of `b`.
+template <int Keep>
+__device__ void enqueue_product(float (&sums)[8], u64 a, u64 b) {
   asm volatile(
       "wgmma.mma_async.sync.aligned.m64n16k16.f32.f16.f16 {%0,%1,%2,%3,%4,%5,%6,%7},"
-      "%8,%9,1,1,1,0,0;"
+      "%8,%9,%10,1,1,0,0;"
       : ASSAY_EIGHT(sums, 0)
-      : "l"(a), "l"(b));
+      : "l"(a), "l"(b), "n"(Keep));
 }
-__device__ inline void enqueue_product(float (&sums)[32], u64 a, u64 b) {
+template <int Keep>
+__device__ void enqueue_product(float (&sums)[32], u64 a, u64 b) {
   asm volatile("wgmma.mma_async.sync.aligned.m64n64k16.f32.f16.f16 {" ASSAY_FIRST_32
-               "},%32,%33,1,1,1,0,0;"
+               "},%32,%33,%34,1,1,0,0;"
                : ASSAY_THIRTY_TWO(sums, 0)
-               : "l"(a), "l"(b));
+               : "l"(a), "l"(b), "n"(Keep));
 }
-__device__ inline void enqueue_product(float (&sums)[64], u64 a, u64 b) {
+template <int Keep>
+__device__ void enqueue_product(float (&sums)[64], u64 a, u64 b) {
   asm volatile("wgmma.mma_async.sync.aligned.m64n128k16.f32.f16.f16 {" ASSAY_FIRST_32
                ",%32,%33,%34,%35,%36,%37,%38,%39,%40,%41,%42,%43,%44,%45,%46,%47,%48,%49,%50,%51,"
-               "%52,%53,%54,%55,%56,%57,%58,%59,%60,%61,%62,%63},%64,%65,1,1,1,0,0;"
+               "%52,%53,%54,%55,%56,%57,%58,%59,%60,%61,%62,%63},%64,%65,%66,1,1,0,0;"
                : ASSAY_THIRTY_TWO(sums, 0), ASSAY_THIRTY_TWO(sums, 32)
-               : "l"(a), "l"(b));
+               : "l"(a), "l"(b), "n"(Keep));
 }
 
 #undef ASSAY_EIGHT
 #undef ASSAY_THIRTY_TWO
 #undef ASSAY_FIRST_32
 
-/// Adds `Steps` products to `sums` and waits for them. Each step's operands lie a stride on.
-template <u32 Steps, size_t Size>
-__device__ void multiply(float (&sums)[Size], u32 a, u32 a_stride, u32 b, u32 b_stride) {
-  asm volatile("wgmma.fence.sync.aligned;" ::: "memory");
-#pragma unroll
-  for (u32 step = 0; step < Steps; ++step) {
-    enqueue_product(sums, matrix_at(a) + (step * a_stride / 16),
-                    matrix_at(b) + (step * b_stride / 16));
-  }
+/// Comes before a run of products.
+__device__ inline void begin_products() { asm volatile("wgmma.fence.sync.aligned;" ::: "memory"); }
+
+/// Waits for the products enqueued on `sums`.
+template <size_t Size>
+__device__ void end_products(float (&sums)[Size]) {
   asm volatile("wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 0;" ::: "memory");
   // No read of a sum may move above the wait.
 #pragma unroll

@@ -1,14 +1,11 @@
 // What makes a low-precision filter exact. docs/kmeans.md derives the bound.
 //
 // A filter scores centroid c for point x as |c|^2 / 2 - x.c, on centred and scaled copies. The
-// float64 winner always scores within `margin` of any other centroid's score, so only centroids
+// float64 winner always scores within a margin of any other centroid's score, so only centroids
 // that close to the best need a float64 distance.
 #pragma once
 
-#include <algorithm>
 #include <cmath>
-#include <limits>
-#include <vector>
 
 #include "algorithms/kmeans/problem.hpp"
 #include "datasets/base/random.hpp"
@@ -20,54 +17,10 @@ namespace assay::kmeans {
 inline constexpr float far_norm = 0x1p15F;
 inline constexpr float never_score = 0x1p100F;
 
-/// Filters see (value - `centre`) x `scale`. Any frame gives the same labels; a good one gives
-/// few rechecks.
-template <class T>
-struct Frame {
-  std::vector<T> centre;
-  T scale = 1;  ///< A power of two.
-};
-
+/// A coordinate as filters see it; see `Frame`.
 template <class T, class Value>
 ASSAY_SHARED float framed(Value value, T centre, T scale) {
   return static_cast<float>((value - centre) * scale);
-}
-
-/// Centres on a sample's medians, and scales its median norm to about 16: outliers move neither.
-template <class T>
-Frame<T> choose_frame(const Input<T>& input, [[maybe_unused]] int threads) {
-  const size_t count = std::clamp<size_t>(input.n / 128, 15, 255);
-  const Random random(0, 0);
-  std::vector<const T*> rows(count);
-  for (size_t i = 0; i < count; ++i)
-    rows[i] = input.points + (random.below(i, input.n) * input.dims);
-  const auto median = [](auto& values) {
-    const auto middle = values.begin() + (std::ssize(values) / 2);
-    std::nth_element(values.begin(), middle, values.end());
-    return *middle;
-  };
-
-  Frame<T> frame{std::vector<T>(input.dims)};
-  std::vector<T> column(count);
-#pragma omp parallel for firstprivate(column) num_threads(threads) if (input.dims >= 64)
-  for (size_t j = 0; j < input.dims; ++j) {
-    for (size_t i = 0; i < count; ++i) column[i] = rows[i][j];
-    frame.centre[j] = median(column);
-  }
-  std::vector<double> squares;
-  for (const T* row : rows) {
-    double sum = 0;
-    for (size_t j = 0; j < input.dims; ++j) {
-      const double offset = static_cast<double>(row[j]) - frame.centre[j];
-      sum += offset * offset;
-    }
-    if (sum > 0) squares.push_back(sum);
-  }
-  if (squares.empty()) return frame;
-  // Larger scales would tell apart what float64's own squares cannot.
-  constexpr int most = sizeof(T) == 4 ? 120 : 470;
-  frame.scale = std::ldexp(T{1}, std::clamp(4 - (std::ilogb(median(squares)) / 2), -most, most));
-  return frame;
 }
 
 /// A square root to within 2^-21, which on a GPU is one instruction.
@@ -80,58 +33,62 @@ ASSAY_SHARED float rough_root(float value) {
 #endif
 }
 
+/// How far a vector's copy can be from the vector: `relative` x its norm + `absolute`.
+struct CopyError {
+  float relative = 0;
+  float absolute = 0;
+
+  [[nodiscard]] ASSAY_SHARED float at(float norm) const { return (relative * norm) + absolute; }
+};
+
+/// What a round's filter knows of its centroids as a whole, far ones aside.
+struct CentroidLimits {
+  float largest_norm = 0;
+  CopyError error;
+};
+
 /// How far a filter's scores can be from the truth.
 class ScoreBound {
  public:
   ScoreBound() = default;
 
-  /// A copy of a vector v is within `relative` x |v| + `absolute` of v. The arithmetic on the
-  /// copies errs by at most `arithmetic` x (|x| |c| + |c|^2 / 2).
-  ScoreBound(size_t dims, double relative, double absolute, double arithmetic)
-      : relative_(static_cast<float>(relative)),
-        absolute_(static_cast<float>(absolute)),
-        arithmetic_(static_cast<float>(arithmetic)),
-        definition_(static_cast<float>(dims + 4) * 0x1p-53F) {
-    // Norms are summed in float32.
-    const double norm_error = static_cast<double>(dims + 16) * 0x1p-23;
-    const double root = std::sqrt(2 * ((2 * relative) + arithmetic + norm_error));
-    stretch_ = root < 0.9 ? static_cast<float>((1 + root) / (1 - root)) : never_score;
-    pad_ = static_cast<float>(4 * absolute / root);
+  /// `copy` holds for any point or centroid. The arithmetic on the copies errs by at most
+  /// `arithmetic` x (|x| |c| + |c|^2 / 2) + `floor`.
+  ScoreBound(size_t dims, CopyError copy, double arithmetic, double floor) : copy_(copy) {
+    const double norm_error = static_cast<double>(dims + 16) * 0x1p-23;  // They are float32 sums.
+    const double root = std::sqrt(2 * ((2 * copy.relative) + arithmetic + norm_error));
+    stretch_ = root < 0.9 ? static_cast<float>((1 + root) / (1 - root)) : 0x1p60F;
+    pad_ = static_cast<float>((4 * copy.absolute / root) + std::sqrt(2 * floor));
     safety_ = static_cast<float>(2 * (1 + norm_error + 0x1p-10));
+    arithmetic_ = static_cast<float>(arithmetic);
+    definition_ = static_cast<float>(dims + 4) * 0x1p-52F;
+    floor_ = static_cast<float>(floor);
   }
 
-  /// The most that a copy of a vector of this norm can be off.
-  [[nodiscard]] ASSAY_SHARED float copy_error(float norm) const {
-    return (relative_ * norm) + absolute_;
-  }
+  [[nodiscard]] ASSAY_SHARED const CopyError& copy() const { return copy_; }
 
-  /// For a point of norm `norm`, whose copy is off by `error`, and to which some centroid gave
-  /// `score`: the winner's norm is at most this. Past `far_norm`, the filter says nothing.
+  /// For a point of norm `norm`, to which some centroid gave `score`: that centroid's norm and the
+  /// winner's are at most this. From `far_norm` on, the filter says nothing.
   [[nodiscard]] ASSAY_SHARED float reach(float norm, float score) const {
-    return (norm + rough_root(greater((norm * norm) + (2 * score), 0.0F)) + pad_) * stretch_;
+    return (rough_root(greater((norm * norm) + (2 * score), 0.0F)) + (norm + pad_)) * stretch_;
   }
 
-  /// The winner scores at most `score` plus this, where `centroid_norm` bounds the norms of both:
-  /// the lesser of `reach` and the largest centroid's. `centroid_error` bounds their copies'
-  /// errors.
-  [[nodiscard]] ASSAY_SHARED float margin(float norm, float error, float centroid_norm,
-                                          float centroid_error) const {
-    const float span = norm + centroid_norm;
-    return safety_ * ((error * centroid_norm) + ((norm + error) * centroid_error) +
-                      (arithmetic_ * centroid_norm * (norm + (0.5F * centroid_norm))) +
-                      (definition_ * span * span) + 0x1p-100F);
-  }
-
-  /// The highest score that the winner can have, for a filter that does not measure its errors.
-  [[nodiscard]] ASSAY_SHARED float threshold(float norm, float score, float largest_norm) const {
-    const float centroid_norm = lesser(reach(norm, score), largest_norm);
-    return score + margin(norm, copy_error(norm), centroid_norm, copy_error(centroid_norm));
+  /// The winner scores less than this, for such a point whose copy is off by `error`. The margin is
+  /// a quadratic in the centroids' norm, with factors that do not depend on the score.
+  [[nodiscard]] ASSAY_SHARED float threshold(float norm, float error, float score,
+                                             const CentroidLimits& centroids) const {
+    const float copied = norm + error;
+    const float square = (0.5F * arithmetic_) + definition_;
+    const float linear = error + (copied * centroids.error.relative) + (arithmetic_ * norm);
+    const float fixed = (copied * centroids.error.absolute) + (definition_ * norm * norm) + floor_;
+    const float size = lesser(reach(norm, score), centroids.largest_norm);
+    return score + (safety_ * ((((square * size) + linear) * size) + fixed));
   }
 
  private:
-  float relative_ = 0;
-  float absolute_ = 0;
+  CopyError copy_;
   float arithmetic_ = 0;
+  float floor_ = 0;
   float definition_ = 0;  ///< The rounding of the float64 distances themselves.
   float stretch_ = 0;
   float pad_ = 0;

@@ -23,8 +23,8 @@ template <class T>
 ASSAY_SHARED Parts parts_of(T value) {
   constexpr int fraction = std::numeric_limits<T>::digits - 1;
   constexpr i64 bias = std::numeric_limits<T>::max_exponent - 1 + fraction;
-  const u64 magnitude = static_cast<BitsOf<T>>(bits_as<BitsOf<T>>(value) << 1) >> 1;
-  const u64 field = greater<u64>(magnitude >> fraction, 1);
+  const BitsOf<T> magnitude = bits_as<BitsOf<T>>(value) & (~BitsOf<T>{0} >> 1);
+  const auto field = greater<BitsOf<T>>(magnitude >> fraction, 1);
   return {magnitude - ((field - 1) << fraction), static_cast<i64>(field) - bias};
 }
 
@@ -63,15 +63,30 @@ Grid grid_for(const BitRange<T>& range, size_t n) {
   if (range.largest == 0) return {0, width, 1};
   const int low = std::ilogb(bits_as<T>(range.finest + 1));
   const int high = std::ilogb(bits_as<T>(range.largest));
-  return {low, width, ((high - low) / width) + 1};
+  const int limbs = ((high - low) / width) + 1;
+  // The spare bits go at the bottom, so that most values lie wholly in the top limb.
+  return {high + 1 - (limbs * width), width, limbs};
+}
+
+/// The low 64 bits of `value` x 2^`shift`, or bit 63 alone for a large shift.
+ASSAY_SHARED u64 shifted(u64 value, i64 shift) {
+#ifdef __CUDA_ARCH__
+  // PTX defines a shift by 64 or more as 0, and takes a negative count as a large one.
+  u64 up = 0;
+  u64 down = 0;
+  asm("shl.b64 %0, %1, %2;" : "=l"(up) : "l"(value), "r"(static_cast<u32>(shift)));
+  asm("shr.u64 %0, %1, %2;" : "=l"(down) : "l"(value), "r"(static_cast<u32>(-shift)));
+  return up | down;
+#else
+  return (value << lesser<i64>(greater<i64>(shift, 0), 63)) >>
+         lesser<i64>(greater<i64>(-shift, 0), 63);
+#endif
 }
 
 template <class T>
 ASSAY_SHARED i64 digit_of(T value, const Grid& grid, int limb) {
   const Parts parts = parts_of(value);
-  const i64 shift = parts.exponent - (grid.low + (limb * grid.width));
-  const u64 raised = parts.mantissa << lesser<i64>(greater<i64>(shift, 0), 63);
-  const u64 placed = raised >> lesser<i64>(greater<i64>(-shift, 0), 63);
+  const u64 placed = shifted(parts.mantissa, parts.exponent - (grid.low + (limb * grid.width)));
   const auto digit = static_cast<i64>(placed & ((u64{1} << grid.width) - 1));
   return value < 0 ? -digit : digit;
 }

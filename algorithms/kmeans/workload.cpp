@@ -8,6 +8,7 @@
 #include "algorithms/kmeans/output.hpp"
 #include "algorithms/kmeans/seeding.hpp"
 #include "algorithms/kmeans/verify.hpp"
+#include "datasets/base/atomic_file.hpp"
 #include "datasets/base/fail.hpp"
 #include "datasets/base/hash.hpp"
 #include "datasets/base/random.hpp"
@@ -40,6 +41,7 @@ constexpr std::array options{
     Option{"delimiter", "NAME", "comma, semicolon, tab, bar or space"},
     Option{"decimal", "NAME", "point or comma"},
     Option{"output", "DIR", "write labels.csv and centroids.csv here"},
+    Option{"save-data", "FILE.npy", "save the points, as read or generated"},
 };
 
 ReadOptions read_options(const Settings& settings) {
@@ -78,6 +80,10 @@ class KmeansWorkload final : public Workload {
       choose_start(progress);
     }
     seed_seconds_ = watch.lap();
+    if (const auto path = settings.text("save-data")) {
+      refuse_to_replace(*path, settings.text("input").value_or(""));
+      write_npy(*path, points_);
+    }
     data_hash_ = hash_of({points_.values.bytes()});
     start_hash_ = hash_of({start_.bytes()});
     publish();

@@ -6,6 +6,7 @@
 
 #include "algorithms/kmeans/distance.hpp"
 #include "algorithms/kmeans/fixed_point.hpp"
+#include "algorithms/kmeans/frame.hpp"
 #include "algorithms/team.hpp"
 #include "cpu/buffer.hpp"
 #include "cpu/kmeans/shortlist.hpp"
@@ -23,8 +24,9 @@ class Assigner {
         padded_k_(round_up(input.k, group_size)),
         // Rounding to whole steps moves each coordinate by half a step at most.
         bound_(input.dims,
-               (std::sqrt(static_cast<double>(input.dims)) / 2 / quantised_norm) + 0x1p-21,
-               least_norm, 0x1p-21),
+               {(std::sqrt(static_cast<float>(input.dims)) / 2 / quantised_norm) + 0x1p-21F,
+                least_norm},
+               0x1p-21, 0x1p-100),
         point_words_(strips_ * pairs_, threads),
         point_norms_(strips_, threads),
         centroid_words_(padded_k_ * pairs_, threads),
@@ -36,7 +38,7 @@ class Assigner {
 
   /// Copies the points and, while they are in cache, finds the bits that they use.
   BitRange<T> take_points() {
-    frame_ = choose_frame(input_, threads_);
+    frame_ = Frame<T>(input_, threads_);
     BitRange<T> range;
 #pragma omp parallel num_threads(threads_)
     {
@@ -196,7 +198,7 @@ class Assigner {
   void filter(size_t first_strip, std::span<Shortlist> lists) const {
     std::array<StripFloats, panel_size> scores;  // NOLINT(*-member-init): written before it is read
     const ScoreBound bound = bound_;
-    const float largest_norm = largest_norm_;
+    const CentroidLimits limits{largest_norm_, bound.copy()};
     for (Shortlist& list : lists) list.clear();
     for (size_t first = 0; first < padded_k_; first += panel_size) {
       const Panel panel{&centroid_words_[first * pairs_], &steps_[first], &half_norms_[first],
@@ -208,8 +210,9 @@ class Assigner {
         StripFloats threshold;  // NOLINT(*-member-init): filled on the next lines
 #pragma omp simd
         for (size_t row = 0; row < strip_rows; ++row) {
+          const float norm = floats(norms)[row];
           floats(threshold)[row] =
-              bound.threshold(floats(norms)[row], floats(best)[row], largest_norm);
+              bound.threshold(norm, bound.copy().at(norm), floats(best)[row], limits);
         }
         lists[s].add(std::span(scores).first(std::min(panel_size, input_.k - first)), first, best,
                      threshold);

@@ -1,13 +1,15 @@
 // NumPy's .npy: a magic string, a version, a header length, a Python dict, then the values.
 #include <algorithm>
 #include <array>
-#include <bit>
+#include <cmath>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <regex>
 
+#include "datasets/base/atomic_file.hpp"
 #include "datasets/base/fail.hpp"
+#include "datasets/base/parallel.hpp"
 #include "datasets/points/columns.hpp"
 #include "datasets/points/read.hpp"
 
@@ -52,6 +54,7 @@ struct Header {
   bool by_column = false;
   size_t n = 0;
   size_t dims = 1;
+  size_t offset = 0;  ///< Of the values.
 };
 
 std::string read_dict(std::istream& file, const std::string& path) {
@@ -84,8 +87,9 @@ Header read_header(std::istream& file, const std::string& path) {
                       type.str(1) == ">",
                       std::regex_search(dict, std::regex("'fortran_order': *True")),
                       std::stoul(shape.str(1)),
-                      shape.length(2) == 0 ? 1 : std::stoul(shape.str(2))};
-  const u64 present = std::filesystem::file_size(path) - static_cast<u64>(file.tellg());
+                      shape.length(2) == 0 ? 1 : std::stoul(shape.str(2)),
+                      static_cast<size_t>(file.tellg())};
+  const u64 present = std::filesystem::file_size(path) - header.offset;
   const u128 promised = u128{header.n} * header.dims * header.item_size;
   if (promised == 0) fail(Exit::usage, "{} is empty: {} x {}", path, header.n, header.dims);
   if (promised != present) {
@@ -98,40 +102,70 @@ Header read_header(std::istream& file, const std::string& path) {
   return header;
 }
 
-/// Reads the next `values.size()` values of the file.
-void read_values(std::istream& file, const Header& header, std::span<double> values) {
-  std::vector<char> bytes(values.size() * header.item_size);
-  file.read(bytes.data(), std::ssize(bytes));
-  for (size_t at = 0; header.big_endian && at < bytes.size(); at += header.item_size) {
-    std::reverse(&bytes[at], &bytes[at] + header.item_size);
-  }
-  decoder_for(header.type)(bytes.data(), values);
-}
-
+/// Copies the file's values to their places in the table, a batch to a thread.
 template <class T>
-void read_table(std::istream& file, const Header& header, const std::vector<size_t>& used,
-                Points& points, const std::string& path) {
-  constexpr size_t unused = max_dims;
-  std::vector<size_t> place(header.dims, unused);
-  for (size_t j = 0; j < used.size(); ++j) place[used[j]] = j;
-  const std::span<T> table = points.values.as<T>();
-  size_t row = 0;
-  size_t column = 0;
-  size_t& inner = header.by_column ? row : column;
-  size_t& outer = header.by_column ? column : row;
-  const size_t run = header.by_column ? header.n : header.dims;
-  std::vector<double> batch;
-  for (size_t left = header.n * header.dims; left > 0; left -= batch.size()) {
-    batch.resize(std::min<size_t>(left, 1 << 14));
-    read_values(file, header, batch);
-    if (!file) fail(Exit::usage, "cannot read {}: {}", path, system_reason());
-    for (const double value : batch) {
-      if (place[column] != unused) {
-        if (const char* reason = unusable_because(value, points.dtype)) {
-          fail(Exit::usage, "{}, row {}, column {}: {} {}", path, row + 1, column + 1, value,
+class TableReader {
+ public:
+  TableReader(const std::string& path, const Header& header, const std::vector<size_t>& used,
+              Points& points)
+      : path_(path), header_(header), place_(header.dims, unused), points_(&points) {
+    for (size_t j = 0; j < used.size(); ++j) place_[used[j]] = j;
+    in_order_ = !header.by_column && used.size() == header.dims && std::ranges::is_sorted(used);
+  }
+
+  void read() const {
+    constexpr size_t piece = size_t{1} << 20;
+    const size_t count = header_.n * header_.dims;
+    in_parallel(ceil_div(count, piece), [&](size_t index) {
+      std::ifstream file(path_, std::ios::binary);
+      file.seekg(static_cast<std::streamoff>(header_.offset + (index * piece * header_.item_size)));
+      std::vector<char> bytes;
+      std::vector<double> values;
+      const size_t end = std::min(count, (index + 1) * piece);
+      for (size_t first = index * piece; first < end; first += values.size()) {
+        values.resize(std::min<size_t>(end - first, 1 << 14));
+        bytes.resize(values.size() * header_.item_size);
+        if (!file.read(bytes.data(), std::ssize(bytes))) {
+          fail(Exit::usage, "cannot read {}: {}", path_, system_reason());
+        }
+        for (size_t at = 0; header_.big_endian && at < bytes.size(); at += header_.item_size) {
+          std::reverse(&bytes[at], &bytes[at] + header_.item_size);
+        }
+        decoder_for(header_.type)(bytes.data(), values);
+        if (!store_run(first, values)) store_each(first, values);
+      }
+    });
+  }
+
+ private:
+  static constexpr size_t unused = max_dims;
+
+  /// The usual case, which vectorises. False if it does not apply.
+  [[nodiscard]] bool store_run(size_t first, std::span<const double> values) const {
+    if (!in_order_) return false;
+    T* out = points_->values.as<T>().data() + first;
+    double unusable = 0;
+#pragma omp simd reduction(+ : unusable)
+    for (size_t i = 0; i < values.size(); ++i) {
+      unusable += std::abs(values[i]) <= largest_usable(points_->dtype) ? 0 : 1;
+      out[i] = static_cast<T>(values[i]);
+    }
+    return unusable == 0;
+  }
+
+  void store_each(size_t first, std::span<const double> values) const {
+    const size_t run = header_.by_column ? header_.n : header_.dims;
+    size_t outer = first / run;
+    size_t inner = first % run;
+    const size_t& row = header_.by_column ? inner : outer;
+    const size_t& column = header_.by_column ? outer : inner;
+    for (const double value : values) {
+      if (place_[column] != unused) {
+        if (const char* reason = unusable_because(value, points_->dtype)) {
+          fail(Exit::usage, "{}, row {}, column {}: {} {}", path_, row + 1, column + 1, value,
                reason);
         }
-        table[(row * points.dims) + place[column]] = static_cast<T>(value);
+        points_->values.as<T>()[(row * points_->dims) + place_[column]] = static_cast<T>(value);
       }
       if (++inner == run) {
         inner = 0;
@@ -139,7 +173,13 @@ void read_table(std::istream& file, const Header& header, const std::vector<size
       }
     }
   }
-}
+
+  std::string path_;
+  Header header_;
+  std::vector<size_t> place_;  ///< Where each of the file's columns goes.
+  Points* points_;
+  bool in_order_ = false;
+};
 
 }  // namespace
 
@@ -152,10 +192,21 @@ Points read_npy(const std::string& path, const ReadOptions& options) {
   const std::vector<size_t> used = choose_columns(columns, options, path);
   const Dtype own = header.type == "f4" ? Dtype::f32 : Dtype::f64;
   Points points = Points::allocate(header.n, used.size(), options.dtype.value_or(own));
-  with_type(points.dtype, [&]<class T>(T) { read_table<T>(file, header, used, points, path); });
+  with_type(points.dtype, [&]<class T>(T) { TableReader<T>(path, header, used, points).read(); });
   points.notes.push_back(fmt::format("read {} rows of a NumPy array of {}", header.n, header.type));
   name_columns(points, columns, used);
   return points;
+}
+
+void write_npy(const std::string& path, const Points& points) {
+  constexpr u8 dict_size = 118;  // The values then start at byte 128.
+  const std::string dict =
+      fmt::format("{{'descr': '<f{}', 'fortran_order': False, 'shape': ({}, {}), }}",
+                  size_of(points.dtype), points.n, points.dims);
+  AtomicFile file(path);
+  file.write(fmt::format("\x93NUMPY\1{0}{1:c}{0}{2:<{3}}\n", '\0', dict_size, dict, dict_size - 1));
+  file.write({points.values.as<char>().data(), points.values.bytes().size()});
+  file.commit();
 }
 
 }  // namespace assay

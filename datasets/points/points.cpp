@@ -1,7 +1,6 @@
 #include "datasets/points/points.hpp"
 
 #include <cmath>
-#include <limits>
 
 #include "datasets/base/fail.hpp"
 #include "datasets/base/resources.hpp"
@@ -24,12 +23,10 @@ Points Points::allocate(size_t n, size_t dims, Dtype dtype) {
 std::string default_column_name(size_t column) { return fmt::format("x{}", column + 1); }
 
 const char* unusable_because(double value, Dtype dtype) {
+  if (std::abs(value) <= largest_usable(dtype)) return nullptr;
   if (!std::isfinite(value)) return "is not a finite number";
-  if (std::abs(value) > max_magnitude) return "is past the largest usable magnitude, 1e140";
-  if (dtype == Dtype::f32 && std::abs(value) > std::numeric_limits<float>::max()) {
-    return "is too large for --dtype f32";
-  }
-  return nullptr;
+  return std::abs(value) > max_magnitude ? "is past the largest usable magnitude, 1e140"
+                                         : "is too large for --dtype f32";
 }
 
 }  // namespace assay

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,10 @@ struct Points {
 
 /// The name of an unnamed column, from its index.
 std::string default_column_name(size_t column);
+
+constexpr double largest_usable(Dtype dtype) {
+  return dtype == Dtype::f32 ? std::numeric_limits<float>::max() : max_magnitude;
+}
 
 /// Why `value` cannot be a coordinate of type `dtype`, or null if it can.
 const char* unusable_because(double value, Dtype dtype);

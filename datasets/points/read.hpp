@@ -19,6 +19,7 @@ struct ReadOptions {
 };
 
 Points read_npy(const std::string& path, const ReadOptions& options);
+void write_npy(const std::string& path, const Points& points);
 Points read_text_points(const std::string& path, const ReadOptions& options);
 
 inline Points read_points(const std::string& path, const ReadOptions& options = {}) {

@@ -5,10 +5,11 @@
 #include <array>
 #include <cmath>
 #include <deque>
-#include <exception>
+
 #include <utility>
 
 #include "datasets/base/fail.hpp"
+#include "datasets/base/parallel.hpp"
 #include "datasets/base/resources.hpp"
 #include "datasets/points/read.hpp"
 #include "datasets/points/text_layout.hpp"
@@ -27,7 +28,6 @@ struct Batch {
   std::string text;
   std::vector<std::pair<size_t, u64>> records;  ///< Where each ends in `text`, and its line.
   std::vector<double> values;
-  std::exception_ptr error;
 };
 
 /// Whether a double quote that opens a field is still open at the end of `text`.
@@ -87,16 +87,8 @@ class TextReader {
         Batch& batch = batches_.emplace_back();
         while (more && batch.text.size() < batch_bytes) more = append_record(batch);
       }
-#pragma omp parallel for schedule(dynamic) if (batches_.size() > 2)
+      in_parallel(batches_.size() - done, [&](size_t b) { parse(batches_[done + b]); });
       for (size_t b = done; b < batches_.size(); ++b) {
-        try {
-          parse(batches_[b]);
-        } catch (...) {
-          batches_[b].error = std::current_exception();
-        }
-      }
-      for (size_t b = done; b < batches_.size(); ++b) {
-        if (batches_[b].error) std::rethrow_exception(batches_[b].error);
         rows_ += batches_[b].values.size() / used_.size();
       }
       require_memory(static_cast<double>(rows_ * used_.size() * sizeof(double)), path_);

@@ -6,11 +6,9 @@
 
 namespace assay::kmeans {
 
-/// What a round's filter knows of its centroids as a whole, far ones aside.
 struct RoundState {
-  float largest_norm;
-  float relative_error;  ///< A copy is off by at most this x its norm + `Format::absolute_error`.
-  u32 crowded;           ///< How many rows the filter could not shortlist.
+  CentroidLimits limits;  ///< Measured from this round's copies.
+  u32 crowded = 0;        ///< How many rows the filter could not shortlist.
 };
 
 struct CentroidFacts {
@@ -25,7 +23,7 @@ template <class T, class Format>
 __global__ void copy_centroids(Data<T> data, Format format, CentroidFacts* facts,
                                RoundState* state) {
   const size_t c = gpu::warp_in_grid();
-  if (c == 0 && gpu::lane_index() == 0) *state = {};
+  if (c == 0 && gpu::lane_index() == 0) *state = {{0, {0, format.absolute_error}}, 0};
   if (c >= data.k) return;
   const double* centroid = data.centroid(c);
   const CentroidTotals own =
@@ -65,9 +63,9 @@ __global__ void admit_centroids(Data<T> data, Format format, const CentroidFacts
   if (gpu::lane_index() != 0) return;
   format.store_half_norm(c, equal ? never_score : own.half_norm);
   // Floats that are not negative are in the order of their bits.
-  atomicMax(reinterpret_cast<int*>(&state->largest_norm), __float_as_int(own.norm));
+  atomicMax(reinterpret_cast<int*>(&state->limits.largest_norm), __float_as_int(own.norm));
   if (own.error > format.absolute_error) {
-    atomicMax(reinterpret_cast<int*>(&state->relative_error),
+    atomicMax(reinterpret_cast<int*>(&state->limits.error.relative),
               __float_as_int((own.error - format.absolute_error) / own.norm));
   }
 }

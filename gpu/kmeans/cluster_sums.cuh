@@ -49,40 +49,58 @@ struct MoveJob {
 };
 
 inline constexpr u32 move_threads = 1024;
+/// Columns that a lane loads at once.
+inline constexpr u32 lane_columns = 4;
+
+/// A point on its way from one cluster's row of a table to another's.
+template <bool InShared>
+struct Mover {
+  using Offset = std::conditional_t<InShared, u32, size_t>;
+  static constexpr Offset nowhere = ~Offset{0};
+  Offset from = nowhere;
+  Offset to = 0;
+
+  __device__ Mover(const MoveJob& job, const SumTable& table, size_t row)
+      : to(Offset{__ldg(job.to + row)} * table.row_size()) {
+    if (const u32 label = __ldg(job.from + row); label != no_label)
+      from = Offset{label} * table.row_size();
+  }
+
+  __device__ void carry(Counter* cells, i64 term) const {
+    add_to<InShared>(cells + to, term);
+    if (from != nowhere) add_to<InShared>(cells + from, -term);
+  }
+};
 
 /// Moves the rows in a warp's `list`. `x` is the slice's first column of row `first`.
 template <bool InShared, class T>
-__device__ void move_listed(const MoveJob& job, const SumTable& table, const T* __restrict__ x,
-                            u32 dims, size_t first, const u8* list, u32 count) {
-  constexpr u32 batch = 4;  // Loads in flight for each lane.
-  using Offset = std::conditional_t<InShared, u32, size_t>;
-  const auto move = [&](u32 at, u32 cell, i64 term) {
-    const u32 from = __ldg(job.from + first + list[at]);
-    const u32 to = __ldg(job.to + first + list[at]);
-    add_to<InShared>(table.cells + ((Offset{to} * table.row_size()) + cell), term);
-    if (from == no_label) return;
-    add_to<InShared>(table.cells + ((Offset{from} * table.row_size()) + cell), -term);
-  };
-  for (u32 at = gpu::lane_index(); at < count && blockIdx.y == 0; at += gpu::warp_size) {
-    move(at, table.row_size() - 1, 1);
+__device__ void move_listed(const MoveJob& job, const SumTable& table, const T* x, u32 dims,
+                            size_t first, const u8* list, u32 count) {
+  constexpr u32 batch = lane_columns;
+  for (u32 at = gpu::lane_index(); at < count; at += gpu::warp_size) {
+    gpu::prefetch(x + (list[at] * dims));
+    if (blockIdx.y == 0)
+      Mover<InShared>(job, table, first + list[at]).carry(table.cells + table.row_size() - 1, 1);
   }
   const u32 lanes = 1U << job.lane_shift;
-  const u32 stride = gpu::warp_size >> job.lane_shift;
-  for (u32 at = gpu::lane_index() >> job.lane_shift; at < count; at += batch * stride) {
-    for (u32 j = gpu::lane_index() & (lanes - 1); j < table.columns; j += lanes) {
+  for (u32 at = gpu::lane_index() >> job.lane_shift; at < count;
+       at += gpu::warp_size >> job.lane_shift) {
+    const Mover<InShared> mover(job, table, first + list[at]);
+    const T* own = x + (list[at] * dims);
+#pragma unroll 1
+    for (u32 j = gpu::lane_index() & (lanes - 1); j < table.columns; j += batch * lanes) {
       T values[batch];
 #pragma unroll
       for (u32 b = 0; b < batch; ++b) {
-        const u32 own = at + (b * stride);
-        values[b] = own < count ? __ldg(x + ((list[own] * dims) + j)) : 0;
+        values[b] = j + (b * lanes) < table.columns ? __ldg(own + j + (b * lanes)) : 0;
       }
-#pragma unroll
-      for (u32 b = 0; b < batch; ++b) {
-        if (values[b] == 0) continue;
+      Counter* cells = table.cells + j;
 #pragma unroll 1
-        for (u32 limb = 0; limb < table.limbs; ++limb) {
-          const i64 digit = digit_of(values[b], job.grid, static_cast<int>(limb));
-          if (digit != 0) move(at + (b * stride), (limb * table.columns) + j, digit);
+      for (int limb = 0; limb < job.grid.limbs; ++limb, cells += table.columns) {
+#pragma unroll
+        for (u32 b = 0; b < batch; ++b) {
+          const i64 digit = digit_of(values[b], job.grid, limb);
+          if (digit != 0) mover.carry(cells + (b * lanes), digit);
         }
       }
     }
@@ -90,7 +108,7 @@ __device__ void move_listed(const MoveJob& job, const SumTable& table, const T* 
 }
 
 template <bool InShared, class T>
-__global__ void __launch_bounds__(move_threads) move_points(Data<T> data, MoveJob job) {
+__global__ void __launch_bounds__(move_threads, 1) move_points(Data<T> data, MoveJob job) {
   extern __shared__ Counter own_cells[];
   __shared__ u8 lists[move_threads / gpu::warp_size][gpu::window_rows];
   const u32 first_column = blockIdx.y * job.slice;
@@ -156,7 +174,8 @@ class ClusterSums {
   void update(const Data<T>& data, const u32* from, const u32* to, u32 round) {
     const u32 slice = slice_columns();
     const u32 columns = slice > 0 ? slice : data.dims;
-    const auto lane_shift = static_cast<u32>(bit_length(lesser(columns, gpu::warp_size) - 1));
+    const auto lane_shift = static_cast<u32>(
+        bit_length(lesser<size_t>(ceil_div(columns, lane_columns), gpu::warp_size) - 1));
     const MoveJob job{from, to, table(), grid_, columns, lane_shift, round, last_move_.data()};
     const unsigned slices = gpu::blocks_for(data.dims, columns);
     const dim3 blocks(gpu::blocks_for(data.n, 256, greater<size_t>(multiprocessors_ / slices, 1)),

@@ -1,8 +1,11 @@
 // What the tuned kernels share.
 #pragma once
 
+#include <cuda/std/type_traits>
+
 #include "algorithms/kmeans/distance.hpp"
 #include "algorithms/kmeans/filter.hpp"
+#include "algorithms/kmeans/fixed_point.hpp"
 #include "gpu/warp.cuh"
 
 namespace assay::kmeans {
@@ -31,25 +34,49 @@ class Assigner {
   Assigner& operator=(const Assigner&) = delete;
   virtual ~Assigner() = default;
 
-  virtual void take_points(const Data<T>& /*data*/) {}
+  /// Makes any copies, and widens `range` by the points on the way.
+  virtual void take_points(const Data<T>& data, BitRange<T>* range) = 0;
   virtual void assign(const Data<T>& data, u32* labels) = 0;
 };
+
+template <class T>
+__device__ void merge_into(BitRange<T> own, BitRange<T>* range) {
+  using Bits = std::conditional_t<sizeof(T) == 4, unsigned, unsigned long long>;
+  // Nearly always an earlier warp has found as much, and there is nothing to write.
+  if (own.largest > __ldcg(&range->largest))
+    atomicMax(reinterpret_cast<Bits*>(&range->largest), own.largest);
+  if (own.finest < __ldcg(&range->finest))
+    atomicMin(reinterpret_cast<Bits*>(&range->finest), own.finest);
+}
 
 /// A team is `distance_lanes` neighbouring threads.
 inline constexpr u32 team_size = distance_lanes;
 inline constexpr u32 teams_in_warp = gpu::warp_size / team_size;
 
 /// `distance`, to the bit, with a thread of the team for each of its lanes.
-template <class T>
-__device__ double team_distance(const T* __restrict__ x, const double* __restrict__ c, u32 dims) {
+/// `Together` says that all teams of the warp call this at once.
+template <bool Together = false, class T>
+__device__ double team_distance(const T* x, const double* c, u32 dims) {
   const u32 member = threadIdx.x % team_size;
   const u32 team = ((1U << team_size) - 1) << (gpu::lane_index() - member);
+  const u32 whole = dims - (dims % team_size);
   double sum = 0;
-#pragma unroll 4
-  for (u32 j = member; j < dims - (dims % team_size); j += team_size) {
-    sum = add_square(sum, x[j], c[j]);
-  }
-  return add_tail(gpu::sum_lanes<team_size>(sum, team), x, c, dims);
+  auto add = [&, j = member](auto batch) mutable {
+#pragma unroll 1
+    for (; j + ((batch - 1) * team_size) < whole; j += batch * team_size) {
+#pragma unroll
+      for (u32 b = 0; b < batch; ++b) {
+        sum = add_square(sum, __ldg(x + j + (b * team_size)), __ldg(c + j + (b * team_size)));
+      }
+    }
+  };
+  add(cuda::std::integral_constant<u32, 8>());
+  add(cuda::std::integral_constant<u32, 2>());
+  add(cuda::std::integral_constant<u32, 1>());
+  sum = gpu::sum_lanes<team_size>(sum, Together ? gpu::whole_warp : team);
+#pragma unroll 1
+  for (u32 j = whole; j < dims; ++j) sum = add_square(sum, __ldg(x + j), __ldg(c + j));
+  return sum;
 }
 
 }  // namespace assay::kmeans

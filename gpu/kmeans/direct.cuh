@@ -63,13 +63,13 @@ __device__ __noinline__ u32 recheck_direct(Data<T> data, DirectCentroids centroi
 template <u32 Dims, class T>
 __device__ u32 decide_direct(const Data<T>& data, const DirectCentroids& centroids,
                              const DirectPoint<Dims>& point, size_t row, const ScoreBound& bound,
-                             float largest_norm) {
+                             const CentroidLimits& limits) {
   float square = 0x1p-100F;
 #pragma unroll
   for (const float value : point.x) square += value * value;
   const float norm = rough_root(square);
   const float threshold = bound.reach(norm, point.best) < far_norm
-                              ? bound.threshold(norm, point.best, largest_norm)
+                              ? bound.threshold(norm, bound.copy().at(norm), point.best, limits)
                               : HUGE_VALF;
   u32 members = 0;
 #pragma unroll
@@ -115,13 +115,22 @@ __global__ void __launch_bounds__(direct_threads)
       point.best = fminf(point.best, least[p]);
     }
   }
-  const float largest_norm = state->largest_norm;
+  const CentroidLimits limits = state->limits;
 #pragma unroll
   for (u32 p = 0; p < Held; ++p) {
     const size_t row = first + (size_t{p} * direct_threads);
-    if (row < data.n)
-      labels[row] = decide_direct(data, centroids, points[p], row, bound, largest_norm);
+    if (row < data.n) labels[row] = decide_direct(data, centroids, points[p], row, bound, limits);
   }
+}
+
+template <class T>
+__global__ void find_bit_range(Data<T> data, BitRange<T>* range) {
+  BitRange<T> own;
+  for (size_t at = (size_t{blockIdx.x} * blockDim.x) + threadIdx.x; at < data.n * data.dims;
+       at += size_t{gridDim.x} * blockDim.x) {
+    own.include(data.points[at]);
+  }
+  merge_into(own, range);
 }
 
 template <class T>
@@ -130,8 +139,13 @@ class DirectAssigner final : public Assigner<T> {
   DirectAssigner(const Problem& problem, size_t multiprocessors)
       : table_(round_up(problem.k, DirectCentroids::group_size)),
         copier_(problem.k),
-        bound_(problem.dims, 0x1p-23, DirectCentroids::absolute_error, 0x1p-21),
+        bound_(problem.dims, {0x1p-23F, DirectCentroids::absolute_error}, 0x1p-21, 0x1p-100),
         fills_card_(problem.n >= multiprocessors * 4 * direct_threads * held) {}
+
+  void take_points(const Data<T>& data, BitRange<T>* range) override {
+    find_bit_range<<<gpu::blocks_for(data.n, size_t{16} * direct_threads), direct_threads>>>(data,
+                                                                                             range);
+  }
 
   void assign(const Data<T>& data, u32* labels) override {
     const DirectCentroids centroids{table_.data(), static_cast<u32>(table_.size())};

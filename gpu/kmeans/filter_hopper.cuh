@@ -1,11 +1,15 @@
 // The filter for Hopper. One block stays on each multiprocessor: a thread feeds shared memory by
-// bulk copies, and four warpgroups each score 64 rows with `wgmma`. They drift apart, so while one
-// sifts its scores the others keep the tensor cores busy. A tile of points that fits its ring is
+// bulk copies, and four warpgroups each score 64 rows with `wgmma`. While some
+// sift their scores the others keep the tensor cores busy. A tile of points that fits its ring is
 // loaded once, and meets every tile of centroids there.
 #pragma once
 
 #include "gpu/hopper.cuh"
 #include "gpu/kmeans/sieve.cuh"
+
+#ifndef ASSAY_TURNS
+#define ASSAY_TURNS true
+#endif
 
 namespace assay::kmeans {
 
@@ -16,104 +20,122 @@ inline constexpr u32 ring_slots = 4;
 inline constexpr u32 slot_steps = 4;
 inline constexpr u32 step_row_bytes = step_words * sizeof(u32);
 
+/// A slot of centroids has room for their half norms too.
 inline size_t hopper_shared_bytes(u32 width, u32 steps) {
-  return size_t{ring_slots} * lesser(steps, slot_steps) * (point_tile_rows + width) *
-         step_row_bytes;
+  const u32 held = lesser(steps, slot_steps);
+  return size_t{ring_slots} * ((held * point_tile_rows) + ((held + 1) * width)) * step_row_bytes;
 }
 
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
 
-template <u32 Width>
+/// `Held` is the steps in a tile's first slot.
+template <u32 Width, u32 Held>
 class HopperFilter {
  public:
   __device__ HopperFilter(const FilterJob& job, u32 barriers, u32 slots)
       : job_(job),
-        points_(barriers, slots, held_steps() * point_step_bytes),
-        centroids_(barriers + (ring_slots * 16),
-                   slots + (ring_slots * held_steps() * point_step_bytes),
-                   held_steps() * centroid_step_bytes) {}
+        points_(barriers, slots, Held * point_bytes),
+        centroids_(barriers + (ring_slots * 16), slots + (ring_slots * Held * point_bytes),
+                   (Held + 1) * centroid_bytes) {}
 
   __device__ void set_up() const {
     points_.set_up(hopper_scorers / gpu::warp_size);
     centroids_.set_up(hopper_scorers / gpu::warp_size);
   }
 
-  __device__ void feed() const {
-    u32 point_turn = 0;
-    u32 centroid_turn = 0;
+  __device__ void feed() {
     for (u32 rows = blockIdx.x; rows < row_tiles(); rows += gridDim.x) {
       for (u32 tile = 0; tile < tiles(); ++tile) {
         for (u32 step = 0; step < steps(); step += slot_steps) {
           const u32 count = lesser(steps() - step, slot_steps);
           if (tile == 0 || !points_stay()) {
-            points_.fill(point_turn++, job_.points.step(rows, step), count * point_step_bytes);
+            points_.fill(point_turn_++, job_.points.step(rows, step), count * point_bytes);
           }
-          centroids_.fill(centroid_turn++, job_.centroids.matrix.step(tile, step),
-                          count * centroid_step_bytes);
+          const u32 skip = step == 0 ? 0 : 1;  // Only the first slot gets the half norms.
+          centroids_.fill(centroid_turn_++, job_.centroids.matrix.step(tile, step + skip),
+                          (count + 1 - skip) * centroid_bytes, skip * centroid_bytes);
         }
       }
     }
   }
 
-  __device__ void score() {
-    const u32 own_row = (gpu::warp_in_block() * 16) + (gpu::lane_index() / quad);
-    const auto upper_row = [&](u32 rows) { return (size_t{rows} * point_tile_rows) + own_row; };
-    const RoundState state = *job_.state;
-    auto facts = Sieve<Width>::facts_of(job_, upper_row(blockIdx.x));
-    for (u32 rows = blockIdx.x; rows < row_tiles(); rows += gridDim.x) {
-      Sieve<Width> sieve(facts, state);
+  /// `weights` is the address of 64 rows of the half norms' weights.
+  __device__ void score(u32 weights) {
+    const u32 group = __shfl_sync(gpu::whole_warp, threadIdx.x / 128, 0);
+    const u32 stride = gridDim.x * point_tile_rows;
+    const u32 end = row_tiles() * point_tile_rows;
+    const CentroidLimits limits = job_.state->limits;
+    u32 row =
+        (blockIdx.x * point_tile_rows) + (gpu::warp_in_block() * 16) + Sieve<Width>::own_row();
+    PointFacts facts = job_.facts[row];
+    float scores[Width / 2]{};
+    if (group >= 2) pass_turn(group);
+    for (u32 rows = blockIdx.x; rows < row_tiles(); rows += gridDim.x, row += stride) {
+      Sieve<Width> sieve(facts, limits);
       // Asked for a tile ahead, as nothing else here would hide the wait.
-      facts = Sieve<Width>::facts_of(job_, upper_row(lesser(rows + gridDim.x, row_tiles() - 1)));
-      for (u32 tile = 0; tile < tiles(); ++tile) {
-        float scores[Width / 2];
-        Sieve<Width>::start(scores, job_, tile);
-        add_products(scores, tile);
+      if (row + stride < end) facts = job_.facts[row + stride];
+      u32 tile = 0;
+      do {  // NOLINT(*-do-while): there is always a tile
+        take_turn(group);
+        multiply(scores, tile, group * 64 * step_row_bytes, weights);
+        pass_turn(group);
         sieve.add(scores, job_, tile);
-      }
-      sieve.finish(job_, upper_row(rows));
+      } while (++tile < tiles());
+      sieve.finish(job_, row);
     }
   }
 
  private:
-  static constexpr u32 point_step_bytes = point_tile_rows * step_row_bytes;
-  static constexpr u32 centroid_step_bytes = Width * step_row_bytes;
+  static constexpr u32 point_bytes = point_tile_rows * step_row_bytes;  ///< In a step.
+  static constexpr u32 centroid_bytes = Width * step_row_bytes;
 
-  __device__ u32 steps() const { return job_.points.steps; }
-  __device__ u32 held_steps() const { return lesser(steps(), slot_steps); }
-  __device__ u32 tiles() const { return job_.centroids.padded_k / Width; }
-  __device__ u32 row_tiles() const { return static_cast<u32>(ceil_div(job_.n, point_tile_rows)); }
+  __device__ u32 steps() const { return Held < slot_steps ? Held : job_.points.steps; }
+  __device__ u32 tiles() const { return Width < widest_tile ? 1 : job_.centroids.padded_k / Width; }
+  __device__ u32 row_tiles() const { return (job_.n + point_tile_rows - 1) / point_tile_rows; }
   __device__ bool points_stay() const { return steps() <= ring_slots * slot_steps; }
 
-  __device__ void add_products(float (&scores)[Width / 2], u32 tile) {
+  /// Left alone, the warpgroups all multiply at once and then all sift at once. Where the ring has
+  /// room for two tiles, each takes turns with a partner.
+  __device__ bool takes_turns() const {
+    return ASSAY_TURNS && Held == slot_steps && Width == widest_tile &&
+           2 * steps() <= ring_slots * slot_steps;
+  }
+  __device__ void take_turn(u32 group) const {
+    if (takes_turns()) asm volatile("bar.sync %0, 256;" ::"r"(1 + group) : "memory");
+  }
+  __device__ void pass_turn(u32 group) const {
+    if (takes_turns()) asm volatile("bar.arrive %0, 256;" ::"r"(1 + (group ^ 2)) : "memory");
+  }
+
+  __device__ void multiply(float (&scores)[Width / 2], u32 tile, u32 own_rows, u32 weights) {
     const bool first_use = tile == 0 || !points_stay();
     const bool last_use = tile + 1 == tiles() || !points_stay();
-    // A shuffle tells the compiler that the warp agrees, so the address stays in a uniform
-    // register.
-    const u32 own_rows = __shfl_sync(gpu::whole_warp, threadIdx.x / 128, 0) * 64 * step_row_bytes;
     u32 turn = point_turn_;
-    for (u32 step = 0; step < steps(); step += slot_steps, ++turn, ++centroid_turn_) {
+    const auto use_slot = [&]<u32 Steps, bool First>() {
       if (first_use) points_.acquire(turn);
       centroids_.acquire(centroid_turn_);
-      const u32 a = points_.slot(turn) + own_rows;
-      const u32 b = centroids_.slot(centroid_turn_);
-      switch (steps() - step) {
-        case 1:
-          gpu::multiply<1>(scores, a, point_step_bytes, b, centroid_step_bytes);
-          break;
-        case 2:
-          gpu::multiply<2>(scores, a, point_step_bytes, b, centroid_step_bytes);
-          break;
-        case 3:
-          gpu::multiply<3>(scores, a, point_step_bytes, b, centroid_step_bytes);
-          break;
-        default:
-          gpu::multiply<slot_steps>(scores, a, point_step_bytes, b, centroid_step_bytes);
+      const u64 a = gpu::matrix_at(points_.slot(turn) + own_rows);
+      const u64 b = gpu::matrix_at(centroids_.slot(centroid_turn_));
+      gpu::begin_products();
+      if constexpr (First) gpu::enqueue_product<0>(scores, gpu::matrix_at(weights), b);
+#pragma unroll
+      for (u32 step = 0; step < Steps; ++step) {
+        gpu::enqueue_product<1>(scores, gpu::advanced(a, step * point_bytes),
+                                gpu::advanced(b, (step + 1) * centroid_bytes));
       }
-      if (gpu::lane_index() == 0) {
-        centroids_.release(centroid_turn_);
-        if (last_use) points_.release(turn);
-      }
-    }
+      gpu::end_products(scores);
+      if (gpu::lane_index() == 0) centroids_.release(centroid_turn_);
+      if (gpu::lane_index() == 0 && last_use) points_.release(turn);
+      ++turn;
+      ++centroid_turn_;
+    };
+    use_slot.template operator()<Held, true>();
+    u32 left = steps() - Held;
+    for (; left >= slot_steps; left -= slot_steps)
+      use_slot.template operator()<slot_steps, false>();
+    if (left == 1) use_slot.template operator()<1, false>();
+    if (left == 2) use_slot.template operator()<2, false>();
+    if (left == 3) use_slot.template operator()<3, false>();
     if (last_use) point_turn_ = turn;
   }
 
@@ -126,13 +148,18 @@ class HopperFilter {
 
 #endif
 
-template <u32 Width>
+template <u32 Width, u32 Held>
 __global__ void __launch_bounds__(hopper_threads, 1) filter_hopper([[maybe_unused]] FilterJob job) {
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
   extern __shared__ __align__(128) u8 slots[];
+  __shared__ __align__(128) u32 weights[64 * step_words];
   __shared__ u64 barriers[4 * ring_slots];
-  HopperFilter<Width> filter(job, gpu::shared_address(barriers), gpu::shared_address(slots));
+  HopperFilter<Width, Held> filter(job, gpu::shared_address(barriers), gpu::shared_address(slots));
+  if (threadIdx.x < 64 * step_words) {
+    weights[threadIdx.x] = gpu::warp_in_block() % 2 == 0 ? weight_word(threadIdx.x % quad) : 0;
+  }
   if (threadIdx.x == 0) filter.set_up();
+  gpu::publish_shared_writes();
   __syncthreads();
   // The feeding warpgroup gives its registers to the scorers.
   if (threadIdx.x >= hopper_scorers) {
@@ -140,7 +167,7 @@ __global__ void __launch_bounds__(hopper_threads, 1) filter_hopper([[maybe_unuse
     if (threadIdx.x == hopper_scorers) filter.feed();
   } else {
     asm volatile("setmaxnreg.inc.sync.aligned.u32 112;");
-    filter.score();
+    filter.score(gpu::shared_address(weights));
   }
 #endif
 }

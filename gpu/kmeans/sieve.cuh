@@ -2,8 +2,8 @@
 // registers.
 //
 // A row's scores lie across a quad of threads. Each tile of centroids takes two passes: one finds
-// the best score so far, and one gathers the sign of each score less the threshold into a bit mask.
-// That is two comparisons' work a score, where tracking the best two with an index takes four.
+// the best score so far, and one gathers those below the threshold into a bit mask. Comparisons run
+// at half the rate of multiply-adds, so the second pass is made of the latter alone.
 #pragma once
 
 #include "gpu/kmeans/centroid_copies.cuh"
@@ -30,121 +30,124 @@ struct FilterJob {
   const PointFacts* facts;
   ScoreBound bound;
   RoundState* state;
-  size_t n;
+  float reach_limit;  ///< `far_norm`, or 0 when there are too many centroids to shortlist.
+  u32 n;
   u32* labels;
   u64* shortlists;
   u32* crowded_rows;  ///< Those that must be compared with every centroid.
 };
 
-/// A thread's part of two rows, 8 apart, scored against tiles of `Width` centroids.
+/// A thread's part of two rows, 8 apart, scored against tiles of `Width` centroids. What is done
+/// once for a row is shared out: a quad's even threads own the upper, and its odd ones the lower.
 template <u32 Width>
 class Sieve {
  public:
   /// Four for each 8 centroids: two of the upper row, then two of the lower.
   using Scores = float[Width / 2];
 
-  struct Facts {
-    PointFacts of[2];
-  };
-  __device__ static Facts facts_of(const FilterJob& job, size_t upper_row) {
-    return {{job.facts[upper_row], job.facts[upper_row + 8]}};
-  }
+  /// The row that this thread owns, among its warp's 16.
+  __device__ static u32 own_row() { return (gpu::lane_index() / quad) + (owns_lower() ? 8 : 0); }
 
-  __device__ Sieve(const Facts& facts, const RoundState& state) : facts_(facts), state_(state) {}
-
-  __device__ static void start(Scores& scores, const FilterJob& job, u32 tile) {
-    const float2* half_norms =
-        reinterpret_cast<const float2*>(job.centroids.half_norms + (size_t{tile} * Width)) +
-        (threadIdx.x % quad);
-#pragma unroll
-    for (u32 block = 0; block < Width / 8; ++block) {
-      const float2 pair = __ldg(half_norms + (size_t{block} * quad));
-      scores[4 * block] = scores[(4 * block) + 2] = pair.x;
-      scores[(4 * block) + 1] = scores[(4 * block) + 3] = pair.y;
-    }
-  }
+  __device__ Sieve(PointFacts facts, const CentroidLimits& limits)
+      : facts_(facts), limits_(limits) {}
 
   __device__ void add(const Scores& scores, const FilterJob& job, u32 tile) {
-    u32 masks[2];
-#pragma unroll
-    for (u32 r = 0; r < 2; ++r) {
-      const auto score = [&](u32 i) { return scores[(i / 2 * 4) + (2 * r) + (i % 2)]; };
-      Row& row = rows_[r];
-      float even = fminf(row.best, score(0));
-      float odd = score(1);
-#pragma unroll
-      for (u32 i = 2; i < own_scores; i += 2) {
-        even = fminf(even, score(i));
-        odd = fminf(odd, score(i + 1));
-      }
-      const float best =
-          gpu::fold_lanes<quad>(fminf(even, odd), [](float a, float b) { return fminf(a, b); });
-      const float limit = threshold(job, facts_.of[r], best);
-      if (row.best > limit) row.list = row.count = 0;
-      row.best = best;
-      masks[r] = 0;
-#pragma unroll
-      for (u32 i = own_scores; i > 0; --i) {
-        masks[r] = __funnelshift_l(__float_as_uint(score(i - 1) - limit), masks[r], 1);
-      }
-    }
-#pragma unroll
-    for (u32 r = 0; r < 2; ++r) rows_[r].push(masks[r], tile * own_scores);
+    const float before = best_;
+    best_ = fminf(before, fold_for_owner(least(scores, 0), least(scores, 1),
+                                         [](float a, float b) { return fminf(a, b); }));
+    // The threshold is scaled so that any score below it is below by 1 or more, and its last bit,
+    // which the margin can spare, tells whether the earlier candidates are now out.
+    const float limit = job.bound.threshold(facts_.norm, facts_.error, best_, limits_);
+    const u32 own = (__float_as_uint(limit * sharpness) & ~1U) | (before < limit ? 1 : 0);
+    const u32 other = __shfl_xor_sync(gpu::whole_warp, own, 1);
+    rows_[0].add(scores, 0, owns_lower() ? other : own, tile);
+    rows_[1].add(scores, 1, owns_lower() ? own : other, tile);
   }
 
-  __device__ void finish(const FilterJob& job, size_t upper_row) const {
-    const u32 member = threadIdx.x % quad;
-    constexpr u32 overflow = 32;
-    const auto tally = [](const Row& row) {
-      return row.count > codes_in_list ? overflow : row.count;
-    };
-    const u32 tallies = gpu::sum_lanes<quad>(tally(rows_[0]) | (tally(rows_[1]) << 16));
-#pragma unroll
-    for (u32 r = 0; r < 2; ++r) {
-      const Row& row = rows_[r];
-      const size_t index = upper_row + (size_t{8} * r);
-      const u32 total = (tallies >> (16 * r)) & 0xffff;
-      const bool usable = total < overflow && job.centroids.padded_k <= most_shortlisted_k &&
-                          job.bound.reach(facts_.of[r].norm, row.best) < far_norm;
-      if (index >= job.n) continue;
-      if (usable && total == 1) {
-        if (row.count == 1) job.labels[index] = centroid_of(static_cast<u32>(row.list), member);
-      } else if (usable) {
-        job.shortlists[(index * quad) + member] = row.list;
-        if (member == 0) job.labels[index] = unsure_label;
-      } else if (member == 0) {
-        job.labels[index] = no_label;
-        job.crowded_rows[atomicAdd(&job.state->crowded, 1U)] = static_cast<u32>(index);
-      }
+  /// `row` is this thread's own.
+  __device__ void finish(const FilterJob& job, u32 row) const {
+    const u32 tally =
+        fold_for_owner(rows_[0].tally(), rows_[1].tally(), [](u32 a, u32 b) { return a + b; });
+    const bool usable = tally < overflow && job.bound.reach(facts_.norm, best_) < job.reach_limit;
+    const bool sure = tally < 2 * one;
+    if (threadIdx.x % quad < 2 && row < job.n) {
+      job.labels[row] = usable && sure ? tally - one : (usable ? unsure_label : no_label);
+      if (!usable) job.crowded_rows[atomicAdd(&job.state->crowded, 1U)] = row;
     }
+    const u32 open = __ballot_sync(gpu::whole_warp, !sure) >> (gpu::lane_index() & ~(quad - 1));
+    u64* lists = job.shortlists + (size_t{row & ~8U} * quad) + (threadIdx.x % quad);
+    if ((open & 1) != 0) lists[0] = rows_[0].list;
+    if ((open & 2) != 0) lists[size_t{8} * quad] = rows_[1].list;
   }
 
  private:
   static constexpr u32 own_scores = Width / quad;
+  static constexpr float sharpness = 0x1p92F;
+  // A tally is `one` for each candidate, plus the candidate if it is alone.
+  static constexpr u32 one = 1U << 20;
+  static constexpr u32 overflow = 32 * one;
+
+  __device__ static bool owns_lower() { return threadIdx.x % 2 != 0; }
+
+  __device__ static float score(const Scores& scores, u32 row, u32 i) {
+    return scores[(i / 2 * 4) + (2 * row) + (i % 2)];
+  }
+
+  __device__ static float least(const Scores& scores, u32 row) {
+    float even = score(scores, row, 0);
+    float odd = score(scores, row, 1);
+#pragma unroll
+    for (u32 i = 2; i < own_scores; i += 2) {
+      even = fminf(even, score(scores, row, i));
+      odd = fminf(odd, score(scores, row, i + 1));
+    }
+    return fminf(even, odd);
+  }
+
+  /// Folds each row's values over the quad, and returns the own row's.
+  template <class Value, class Fold>
+  __device__ static Value fold_for_owner(Value upper, Value lower, Fold fold) {
+    const Value given = __shfl_xor_sync(gpu::whole_warp, owns_lower() ? upper : lower, 1);
+    const Value pair = fold(owns_lower() ? lower : upper, given);
+    return fold(pair, __shfl_xor_sync(gpu::whole_warp, pair, 2));
+  }
 
   struct Row {
-    float best = never_score;
     u32 count = 0;
     u64 list = 0;
 
-    __device__ void push(u32 mask, u32 first_code) {
-      count += __popc(mask);
-      for (; mask != 0; mask &= mask - 1) {
-        list = (list << 16) | (first_code + __ffs(static_cast<int>(mask)));
+    __device__ void add(const Scores& scores, u32 row, u32 limit, u32 tile) {
+      if ((limit & 1) == 0) list = count = 0;
+      // Whole numbers added to 2^23 are its low bits.
+      float halves[2]{0x1p23F, 0x1p23F};
+#pragma unroll
+      for (u32 i = 0; i < own_scores; ++i) {
+        const float below =
+            __saturatef(fmaf(score(scores, row, i), -sharpness, __uint_as_float(limit)));
+        halves[i / 16] = fmaf(below, static_cast<float>(1U << (i % 16)), halves[i / 16]);
       }
+      u32 mask = __byte_perm(__float_as_uint(halves[0]), __float_as_uint(halves[1]), 0x5410);
+      count += __popc(mask);
+      if (mask != 0) mask = push(mask, tile);
+      while (mask != 0) mask = push(mask, tile);
+    }
+
+    /// Lists the highest bit of `mask`, and returns the others.
+    __device__ u32 push(u32 mask, u32 tile) {
+      const auto length = static_cast<u32>(32 - __clz(static_cast<int>(mask)));
+      list = (list << 16) | ((tile * own_scores) + length);
+      return mask ^ (1U << (length - 1));
+    }
+
+    [[nodiscard]] __device__ u32 tally() const {
+      const u32 alone = count == 1 ? centroid_of(static_cast<u32>(list), threadIdx.x % quad) : 0;
+      return count > codes_in_list ? overflow : (count * one) + alone;
     }
   };
 
-  [[nodiscard]] __device__ float threshold(const FilterJob& job, PointFacts point,
-                                           float best) const {
-    const float centroid_norm = fminf(job.bound.reach(point.norm, best), state_.largest_norm);
-    const float centroid_error =
-        (state_.relative_error * centroid_norm) + job.centroids.absolute_error;
-    return best + job.bound.margin(point.norm, point.error, centroid_norm, centroid_error);
-  }
-
-  Facts facts_;
-  RoundState state_;
+  PointFacts facts_;
+  CentroidLimits limits_;
+  float best_ = never_score;
   Row rows_[2];
 };
 

@@ -1,11 +1,12 @@
 // K-means, tuned: float64's exact answer, at the speed of the tensor cores. A filter labels most
 // points from small copies, the rest are rechecked, and only points that moved touch the sums.
 // A round is enqueued whole, so the card never waits for the host.
+#include "algorithms/kmeans/frame.hpp"
 #include "algorithms/kmeans/lloyd.hpp"
 #include "gpu/kmeans/cluster_sums.cuh"
 #include "gpu/kmeans/direct.cuh"
+#include "gpu/kmeans/inertia.cuh"
 #include "gpu/kmeans/tensor.cuh"
-#include "gpu/kmeans/totals.cuh"
 #include "gpu/stager.cuh"
 
 namespace assay {
@@ -18,7 +19,7 @@ std::unique_ptr<Assigner<T>> make_assigner(const Problem& problem, size_t multip
     return std::make_unique<DirectAssigner<T>>(problem, multiprocessors);
   if (problem.k <= 16) return std::make_unique<TensorAssigner<T, 16>>(problem, multiprocessors);
   if (problem.k <= 64) return std::make_unique<TensorAssigner<T, 64>>(problem, multiprocessors);
-  return std::make_unique<TensorAssigner<T, 128>>(problem, multiprocessors);
+  return std::make_unique<TensorAssigner<T, widest_tile>>(problem, multiprocessors);
 }
 
 template <class T>
@@ -35,7 +36,7 @@ class Tuned {
         stager_(job, points_.bytes()),
         assigner_(make_assigner<T>(input, device_.multiprocessors())),
         sums_(input, device_),
-        bit_range_(points_.size(), device_.multiprocessors()),
+        bit_range_(1),
         inertia_(input.n, device_.multiprocessors()),
         data_{points_.data(),
               centroids_.data(),
@@ -54,12 +55,14 @@ class Tuned {
 
   void prepare() {
     labels_.fill_bytes(0xff);
-    bit_range_.start(find_bit_range<T>, data_);
-    const Frame<T> frame = choose_frame(input_, stager_.threads());
-    sums_.clear(grid_for(bit_range_.result(), input_.n));
+    const Frame<T> frame(input_, stager_.threads());
     centre_.write(frame.centre.data());
     data_.scale = frame.scale;
-    assigner_->take_points(data_);
+    BitRange<T> range;
+    bit_range_.write(&range);
+    assigner_->take_points(data_, bit_range_.data());
+    bit_range_.read(&range);
+    sums_.clear(grid_for(range, input_.n));
   }
 
   void step(u32 round) {
@@ -72,8 +75,7 @@ class Tuned {
 
   double finish() {
     assigner_->assign(data_, labels_.data());
-    inertia_.start(sum_inertia<T>, data_, labels_.data());
-    return inertia_.result().value();
+    return inertia_.measure(data_, labels_.data());
   }
 
   void fetch_centroids(double* out) { stager_.download(out, centroids_); }
@@ -91,8 +93,8 @@ class Tuned {
   gpu::Stager stager_;
   std::unique_ptr<Assigner<T>> assigner_;
   ClusterSums<T> sums_;
-  Total<BitRange<T>> bit_range_;
-  Total<InertiaSum> inertia_;
+  gpu::Buffer<BitRange<T>> bit_range_;
+  Inertia inertia_;
   Data<T> data_;
 };
 

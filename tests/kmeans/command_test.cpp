@@ -75,6 +75,18 @@ TEST(KmeansCommand, WritesAnAnswerThatReadsBack) {
   EXPECT_DOUBLE_EQ(again.rows()[0].at("answer").at("inertia"), 1.005);
 }
 
+TEST(KmeansCommand, SavedDataGivesTheSameAnswer) {
+  const Scratch scratch;
+  const std::string file = scratch.path("points.npy");
+  const Json first = kmeans({"--n", "700k", "--dims", "5", "--k", "3", "--once", "--save-data",
+                             file, "--json", "-"})
+                         .rows();
+  const Json again =
+      kmeans({"--input", file, "--k", "3", "--once", "--iterations", "20", "--json", "-"}).rows();
+  EXPECT_EQ(first.at(0).at("workload").at("data_hash"), again.at(0).at("workload").at("data_hash"));
+  EXPECT_EQ(first.at(0).at("answer"), again.at(0).at("answer"));
+}
+
 TEST(KmeansCommand, SaysHowManyClustersAreDistinct) {
   const Scratch scratch;
   std::string text;

@@ -18,58 +18,67 @@ inline constexpr size_t lanes = 4;
 using Floats = float __attribute__((vector_size(lanes * 4)));
 using Ints = i32 __attribute__((vector_size(lanes * 4)));
 
-inline Floats minimum(Floats a, Floats b);
-/// `sum` plus, in each lane, the dot product of two pairs of 16-bit integers.
-inline Ints add_pair_products(Ints sum, Ints a, Ints b);
-/// Bit i is whether lane i of `a` is at most that of `b`.
-inline u64 lanes_at_most(Floats a, Floats b);
-/// `value` in the lanes whose bits are set in `mask`, and `others` elsewhere.
-inline Ints set_lanes(Ints others, u64 mask, i32 value);
+using Words = u32 __attribute__((vector_size(lanes * 4)));
 
+inline Floats minimum(Floats a, Floats b) {
 #if defined(__AVX512BW__)
+  return _mm512_maskz_min_ps(0xffff, a, b);
+#elif defined(__AVX2__)
+  return _mm256_min_ps(a, b);
+#else
+  return _mm_min_ps(a, b);
+#endif
+}
 
-inline Floats minimum(Floats a, Floats b) { return _mm512_maskz_min_ps(0xffff, a, b); }
+/// `sum` plus, in each lane, the dot product of two pairs of 16-bit integers.
 inline Ints add_pair_products(Ints sum, Ints a, Ints b) {
-#ifdef __AVX512VNNI__
+#if defined(__AVX512VNNI__)
   // g++ 12 copies the accumulator around the intrinsic, which halves the speed.
   asm("vpdpwssd %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
   return sum;
-#else
+#elif defined(__AVX512BW__)
   return sum + Ints(_mm512_madd_epi16(__m512i(a), __m512i(b)));
-#endif
-}
-inline u64 lanes_at_most(Floats a, Floats b) { return _mm512_cmp_ps_mask(a, b, _CMP_LE_OQ); }
-inline Ints set_lanes(Ints others, u64 mask, i32 value) {
-  return Ints(_mm512_mask_set1_epi32(__m512i(others), static_cast<__mmask16>(mask), value));
-}
-
-#else
-
-#if defined(__AVX2__)
-inline Floats minimum(Floats a, Floats b) { return _mm256_min_ps(a, b); }
-inline Ints add_pair_products(Ints sum, Ints a, Ints b) {
+#elif defined(__AVX2__)
   return sum + Ints(_mm256_madd_epi16(__m256i(a), __m256i(b)));
-}
-inline u64 lanes_at_most(Floats a, Floats b) {
-  return static_cast<u32>(_mm256_movemask_ps(Floats(a <= b)));
-}
-inline constexpr Ints lane_bits{1, 2, 4, 8, 16, 32, 64, 128};
 #else
-inline Floats minimum(Floats a, Floats b) { return _mm_min_ps(a, b); }
-inline Ints add_pair_products(Ints sum, Ints a, Ints b) {
   return sum + Ints(_mm_madd_epi16(__m128i(a), __m128i(b)));
-}
-inline u64 lanes_at_most(Floats a, Floats b) {
-  return static_cast<u32>(_mm_movemask_ps(Floats(a <= b)));
-}
-inline constexpr Ints lane_bits{1, 2, 4, 8};
 #endif
-
-inline Ints set_lanes(Ints others, u64 mask, i32 value) {
-  return (lane_bits & static_cast<i32>(mask)) == 0 ? others : Ints{} + value;
 }
 
+/// `words`, with `bits` set in the lanes where `a` is less than `b`.
+inline Words set_where_less(Words words, Words bits, Floats a, Floats b) {
+#if defined(__AVX512BW__)
+  return Words(_mm512_mask_or_epi32(__m512i(words), _mm512_cmplt_ps_mask(a, b), __m512i(words), __m512i(bits)));
+#else
+  return words | (bits & Words(a < b));
 #endif
+}
+
+/// Bit i is whether lane i is not zero.
+inline u64 nonzero_lanes(Ints values) {
+#if defined(__AVX512BW__)
+  return _mm512_test_epi32_mask(__m512i(values), __m512i(values));
+#elif defined(__AVX2__)
+  return static_cast<u32>(_mm256_movemask_ps(Floats(values != 0)));
+#else
+  return static_cast<u32>(_mm_movemask_ps(Floats(values != 0)));
+#endif
+}
+
+template <class Vector>
+Vector load(const void* address) {
+  Vector vector;
+  __builtin_memcpy(&vector, address, sizeof vector);
+  return vector;
+}
+
+/// Starts up to the first page of `count` values on its way to the cache.
+template <class T>
+void prefetch(const T* values, size_t count) {
+  const auto* bytes = reinterpret_cast<const char*>(values);
+  const size_t size = lesser<size_t>(count * sizeof(T), 4096);
+  for (size_t at = 0; at < size; at += 64) __builtin_prefetch(bytes + at, 0, 2);
+}
 
 /// Calls `visit` with the position of each set bit of `mask`.
 template <class Visit>

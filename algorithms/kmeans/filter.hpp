@@ -41,7 +41,7 @@ struct CopyError {
   [[nodiscard]] ASSAY_SHARED float at(float norm) const { return (relative * norm) + absolute; }
 };
 
-/// What a round's filter knows of its centroids as a whole, far ones aside.
+/// What a filter knows of a set of centroids as a whole, far ones aside.
 struct CentroidLimits {
   float largest_norm = 0;
   CopyError error;
@@ -59,7 +59,7 @@ class ScoreBound {
     const double root = std::sqrt(2 * ((2 * copy.relative) + arithmetic + norm_error));
     stretch_ = root < 0.9 ? static_cast<float>((1 + root) / (1 - root)) : 0x1p60F;
     pad_ = static_cast<float>((4 * copy.absolute / root) + std::sqrt(2 * floor));
-    safety_ = static_cast<float>(2 * (1 + norm_error + 0x1p-10));
+    safety_ = static_cast<float>(1 + norm_error + 0x1p-10);
     arithmetic_ = static_cast<float>(arithmetic);
     definition_ = static_cast<float>(dims + 4) * 0x1p-52F;
     floor_ = static_cast<float>(floor);
@@ -73,16 +73,16 @@ class ScoreBound {
     return (rough_root(greater((norm * norm) + (2 * score), 0.0F)) + (norm + pad_)) * stretch_;
   }
 
-  /// The winner scores less than this, for such a point whose copy is off by `error`. The margin is
-  /// a quadratic in the centroids' norm, with factors that do not depend on the score.
-  [[nodiscard]] ASSAY_SHARED float threshold(float norm, float error, float score,
-                                             const CentroidLimits& centroids) const {
+  /// How far off that centroid's score and the winner's can be, if they are among `centroids`, for
+  /// a point whose copy is off by `error`. It is a quadratic in the centroid's norm.
+  [[nodiscard]] ASSAY_SHARED float slack(float norm, float error, float score,
+                                         const CentroidLimits& centroids) const {
     const float copied = norm + error;
     const float square = (0.5F * arithmetic_) + definition_;
     const float linear = error + (copied * centroids.error.relative) + (arithmetic_ * norm);
     const float fixed = (copied * centroids.error.absolute) + (definition_ * norm * norm) + floor_;
     const float size = lesser(reach(norm, score), centroids.largest_norm);
-    return score + (safety_ * ((((square * size) + linear) * size) + fixed));
+    return safety_ * ((((square * size) + linear) * size) + fixed);
   }
 
  private:
@@ -95,8 +95,32 @@ class ScoreBound {
   float safety_ = 0;
 };
 
+/// What a point has learnt from the tiles of centroids so far. Centroids come in order of norm, so
+/// that a few large ones do not widen the slack for all.
+/// `Value` is a float, or a vector with a lane for each point.
+template <class Value>
+struct Standing {
+  Value best = Value{} + never_score;  ///< The least score.
+  Value ceiling = best;                ///< The winner's true score is below this.
+  Value bottom = best;                 ///< No true score that matters has been below this.
+
+  /// What to do with a tile.
+  struct Ruling {
+    Value limit;                           ///< Its candidates are those that score below this.
+    decltype(Value{} < Value{}) earlier;  ///< Whether the candidates of earlier tiles still stand.
+  };
+
+  ASSAY_SHARED Ruling take(Value least, Value slack) {
+    best = lesser(best, least);
+    ceiling = lesser(ceiling, least + slack);
+    const Ruling ruling{ceiling + slack, bottom < ceiling};
+    bottom = lesser(bottom, least - slack);
+    return ruling;
+  }
+};
+
 /// Sums over a centroid's dimensions.
-struct CentroidTotals {
+struct alignas(16) CentroidTotals {
   double square = 0;  ///< Its squared norm in the frame.
   u64 hash = 0;       ///< Of equal centroids only the first can win, so filters leave out the rest.
 };

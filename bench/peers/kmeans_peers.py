@@ -36,7 +36,7 @@ def estimator(module: str) -> Callable[[Array, int], Fitted]:
 
         def first_labels() -> Array:
             # Fitted to the centroids alone, a model keeps them.
-            return np.asarray(model(1).fit(points[:k]).predict(points))
+            return np.asarray(model(1).fit(np.tile(points[:k], (2, 1))).predict(points))
 
         return Fitted(fit, first_labels)
 

@@ -4,11 +4,13 @@
 #include <algorithm>
 #include <array>
 #include <utility>
+#include <vector>
 
 #include "algorithms/kmeans/fixed_point.hpp"
 #include "algorithms/kmeans/problem.hpp"
 #include "algorithms/team.hpp"
 #include "cpu/buffer.hpp"
+#include "cpu/simd.hpp"
 
 namespace assay::kmeans {
 
@@ -64,43 +66,70 @@ class ClusterSums {
  private:
   static constexpr size_t largest_private = size_t{4} << 20;
 
+  /// Lists the rows whose labels differ, and returns how many there are.
+  static size_t find_movers(const u32* from, const u32* to, Range rows, u32* movers) {
+    size_t count = 0;
+    size_t i = rows.begin;
+    for (; i + 64 <= rows.end; i += 64) {
+      u64 differ = 0;
+      for (size_t v = 0; v < 64; v += cpu::lanes) {
+        differ |= cpu::nonzero_lanes(cpu::load<cpu::Ints>(from + i + v) ^ cpu::load<cpu::Ints>(to + i + v)) << v;
+      }
+      cpu::for_each_bit(differ, [&](size_t bit) { movers[count++] = static_cast<u32>(i + bit); });
+    }
+    for (; i < rows.end; ++i) {
+      if (from[i] != to[i]) movers[count++] = static_cast<u32>(i);
+    }
+    return count;
+  }
+
   bool move_rows(const u32* from, const u32* to, Range rows, Range clusters, size_t table) {
-    constexpr size_t batch = 1024;
-    constexpr size_t ahead = 8;
-    const auto owns = [clusters](u32 c) {
-      return c - clusters.begin < clusters.end - clusters.begin;
+    constexpr size_t batch = 4096;
+    const size_t dims = input_.dims;
+    const size_t ahead = std::clamp<size_t>(512 / dims, 1, 24);
+    const auto owns = [=](u32 c) { return c - clusters.begin < clusters.end - clusters.begin; };
+    std::vector<i64> ignored(row_size_);
+    const auto row_of = [&](u32 c) {
+      return owns(c) ? &cells_[(table * table_size_) + (c * row_size_)] : ignored.data();
     };
-    const auto row_of = [&](u32 c) { return &cells_[(table * table_size_) + (c * row_size_)]; };
     std::array<u32, batch> movers;  // NOLINT(*-member-init): filled before it is read
     bool any = false;
     for (size_t first = rows.begin; first < rows.end; first += batch) {
-      size_t count = 0;
-      for (size_t i = first; i < std::min(first + batch, rows.end); ++i) {
-        movers[count] = static_cast<u32>(i);
-        count += from[i] != to[i] ? 1 : 0;
+      u32* end = movers.data() + find_movers(from, to, {first, lesser(first + batch, rows.end)}, movers.data());
+      any = any || end != movers.data();
+      if (clusters.end - clusters.begin < input_.k) {
+        end = std::remove_if(movers.data(), end, [&](u32 i) { return !owns(from[i]) && !owns(to[i]); });
       }
-      any = any || count > 0;
-      for (size_t at = 0; at < count; ++at) {
-        __builtin_prefetch(input_.points + (movers[std::min(at + ahead, count - 1)] * input_.dims));
-        const size_t i = movers[at];
-        if (owns(from[i])) add<-1>(input_.points + (i * input_.dims), row_of(from[i]));
-        if (owns(to[i])) add<1>(input_.points + (i * input_.dims), row_of(to[i]));
+      const auto count = static_cast<size_t>(end - movers.data());
+      for (size_t at = 0; at < count + ahead; ++at) {
+        if (at < count) cpu::prefetch(input_.points + (movers[at] * dims), dims);
+        if (at < ahead) continue;
+        const size_t i = movers[at - ahead];
+        carry(input_.points + (i * dims), row_of(from[i]), row_of(to[i]));
       }
     }
     return any;
   }
 
   /// A row is a cluster's sums, limb by limb, then its count, then how often it has changed.
-  template <i64 Sign>
-  void add(const T* x, i64* row) const {
+  void carry(const T* x, i64* from, i64* to) const {
     const Grid grid = grid_;
     const size_t dims = input_.dims;
-    for (int limb = 0; limb < grid.limbs; ++limb, row += dims) {
+    for (int limb = 0; limb < grid.limbs; ++limb, from += dims, to += dims) {
+      const auto carry_digit = [=](size_t j) {
+        const i64 digit = digit_of(x[j], grid, limb);
+        from[j] -= digit;
+        to[j] += digit;
+      };
+      if (dims < 4) {  // Setting a vector loop up would cost more.
+        for (size_t j = 0; j < dims; ++j) carry_digit(j);
+      } else {
 #pragma omp simd
-      for (size_t j = 0; j < dims; ++j) row[j] += Sign * digit_of(x[j], grid, limb);
+        for (size_t j = 0; j < dims; ++j) carry_digit(j);
+      }
     }
-    row[0] += Sign;
-    row[1] += 1;
+    --from[0], ++from[1];
+    ++to[0], ++to[1];
   }
 
   Input<T> input_;

@@ -5,8 +5,9 @@
 // score needs no shuffle, and neither a small k nor a small d wastes a lane.
 #pragma once
 
-#include <array>
 
+
+#include "algorithms/kmeans/filter.hpp"
 #include "cpu/simd.hpp"
 
 namespace assay::kmeans {
@@ -21,14 +22,16 @@ inline constexpr size_t group_size = 4;
 inline constexpr size_t panel_size = 64;
 
 /// One value for each point of a strip.
-template <class Vector>
+template <class Vector, class Scalar>
 struct Strip {
   Vector& operator[](size_t v) { return vectors[v]; }
   const Vector& operator[](size_t v) const { return vectors[v]; }
+  auto& row(size_t i) { return reinterpret_cast<Scalar*>(vectors)[i]; }
+  [[nodiscard]] auto row(size_t i) const { return reinterpret_cast<const Scalar*>(vectors)[i]; }
   Vector vectors[strip_vectors];
 };
-using StripFloats = Strip<cpu::Floats>;
-using StripInts = Strip<cpu::Ints>;
+using StripFloats = Strip<cpu::Floats, float>;
+using StripInts = Strip<cpu::Ints, i32>;
 
 struct Panel {
   const i32* words;    ///< For each centroid, its `pairs` pairs of coordinates.
@@ -38,19 +41,27 @@ struct Panel {
   size_t pairs;
 };
 
-/// Writes each centroid's `scores`, and lowers `best` to the least of them. `points` holds the
-/// strip's words, pair by pair.
-inline void score_panel(const StripInts* points, const StripFloats& norms, const Panel& panel,
-                        StripFloats* scores, StripFloats& best) {
-  StripFloats least = best;
-  StripFloats steps;  // NOLINT(*-member-init): filled on the next line
-  for (size_t v = 0; v < strip_vectors; ++v) steps[v] = norms[v] * (1 / quantised_norm);
+inline cpu::Floats score_of(cpu::Ints dot, cpu::Floats point_steps, float step, float half_norm) {
+  return half_norm - (__builtin_convertvector(dot, cpu::Floats) * point_steps * step);
+}
+
+/// Writes each centroid's `scores`, and returns the least. `points` holds the strip's words, pair
+/// by pair, and `steps` what one unit of each point's copy stands for.
+inline StripFloats score_panel(const StripInts* points, const StripFloats steps, const Panel& panel,
+                               StripFloats* scores) {
+  StripFloats least;  // NOLINT(*-member-init): filled on the next line
+  for (cpu::Floats& vector : least.vectors) vector = cpu::Floats{} + never_score;
+  // The next strip is fetched evenly over this one's work.
+  const auto* ahead = reinterpret_cast<const char*>(points + panel.pairs);
+  const size_t stride = sizeof(StripInts) * group_size / panel.size;
   const auto [words, centroid_steps, half_norms, size, pairs] = panel;
   for (size_t first = 0; first < size; first += group_size) {
     cpu::Ints sums[group_size][strip_vectors] = {};
     const i32* group = words + (first * pairs);
     size_t p = 0;
     do {  // NOLINT(*-do-while): with no path around the loop, the sums stay in registers
+      __builtin_prefetch(ahead, 0, 2);
+      ahead += stride;
 #pragma GCC unroll 4
       for (size_t c = 0; c < group_size; ++c) {
         const cpu::Ints word = cpu::Ints{} + group[(c * pairs) + p];
@@ -66,14 +77,13 @@ inline void score_panel(const StripInts* points, const StripFloats& norms, const
       const float half_norm = half_norms[first + c];
 #pragma GCC unroll 4
       for (size_t v = 0; v < strip_vectors; ++v) {
-        const cpu::Floats dot = __builtin_convertvector(sums[c][v], cpu::Floats) * steps[v];
-        const cpu::Floats score = half_norm - (dot * step);
+        const cpu::Floats score = score_of(sums[c][v], steps[v], step, half_norm);
         scores[first + c][v] = score;
         least[v] = cpu::minimum(least[v], score);
       }
     }
   }
-  best = least;
+  return least;
 }
 
 }  // namespace assay::kmeans

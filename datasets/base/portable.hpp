@@ -10,6 +10,13 @@
 #define ASSAY_SHARED inline __attribute__((always_inline))
 #endif
 
+/// Asks the host compiler to vectorise the loop that follows.
+#ifdef __CUDA_ARCH__
+#define ASSAY_SIMD
+#else
+#define ASSAY_SIMD _Pragma("omp simd")
+#endif
+
 namespace assay {
 
 using std::size_t;

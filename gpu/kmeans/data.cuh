@@ -49,32 +49,28 @@ __device__ void merge_into(BitRange<T> own, BitRange<T>* range) {
     atomicMin(reinterpret_cast<Bits*>(&range->finest), own.finest);
 }
 
-/// A team is `distance_lanes` neighbouring threads.
-inline constexpr u32 team_size = distance_lanes;
-inline constexpr u32 teams_in_warp = gpu::warp_size / team_size;
-
-/// `distance`, to the bit, with a thread of the team for each of its lanes.
+/// `distance_in_lanes<Team>`, to the bit, by a team of neighbouring threads, one for each lane.
 /// `Together` says that all teams of the warp call this at once.
-template <bool Together = false, class T>
+template <u32 Team, bool Together = false, class T>
 __device__ double team_distance(const T* x, const double* c, u32 dims) {
-  const u32 member = threadIdx.x % team_size;
-  const u32 team = ((1U << team_size) - 1) << (gpu::lane_index() - member);
-  const u32 whole = dims - (dims % team_size);
+  const u32 member = threadIdx.x % Team;
+  const u32 team = gpu::whole_warp >> (gpu::warp_size - Team) << (gpu::lane_index() - member);
+  const u32 whole = dims - (dims % Team);
   double sum = 0;
   auto add = [&, j = member](auto batch) mutable {
 #pragma unroll 1
-    for (; j + ((batch - 1) * team_size) < whole; j += batch * team_size) {
+    for (; j + ((batch - 1) * Team) < whole; j += batch * Team) {
 #pragma unroll
       for (u32 b = 0; b < batch; ++b) {
-        sum = add_square(sum, __ldg(x + j + (b * team_size)), __ldg(c + j + (b * team_size)));
+        sum = add_square(sum, __ldg(x + j + (b * Team)), __ldg(c + j + (b * Team)));
       }
     }
   };
   add(cuda::std::integral_constant<u32, 8>());
   add(cuda::std::integral_constant<u32, 2>());
   add(cuda::std::integral_constant<u32, 1>());
-  sum = gpu::sum_lanes<team_size>(sum, Together ? gpu::whole_warp : team);
-#pragma unroll 1
+  sum = gpu::sum_lanes<Team>(sum, Together || Team == gpu::warp_size ? gpu::whole_warp : team);
+#pragma unroll 4
   for (u32 j = whole; j < dims; ++j) sum = add_square(sum, __ldg(x + j), __ldg(c + j));
   return sum;
 }

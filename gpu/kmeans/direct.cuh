@@ -19,6 +19,8 @@ struct DirectCentroids {
   float4* table;
   u32 padded_k;
 
+  [[nodiscard]] __device__ u32 tile_size() const { return padded_k; }
+  [[nodiscard]] __device__ static bool sorted() { return false; }
   [[nodiscard]] __device__ u32 groups() const { return padded_k / group_size; }
   [[nodiscard]] __device__ float4* at(u32 group, u32 member) const {
     return table + ((member * groups()) + group);
@@ -69,7 +71,7 @@ __device__ u32 decide_direct(const Data<T>& data, const DirectCentroids& centroi
   for (const float value : point.x) square += value * value;
   const float norm = rough_root(square);
   const float threshold = bound.reach(norm, point.best) < far_norm
-                              ? bound.threshold(norm, bound.copy().at(norm), point.best, limits)
+                              ? point.best + (2 * bound.slack(norm, bound.copy().at(norm), point.best, limits))
                               : HUGE_VALF;
   u32 members = 0;
 #pragma unroll
@@ -87,7 +89,7 @@ inline constexpr u32 direct_threads = 128;
 template <u32 Dims, u32 Held, class T>
 __global__ void __launch_bounds__(direct_threads)
     label_directly(Data<T> data, DirectCentroids centroids, ScoreBound bound,
-                   const RoundState* state, u32* labels) {
+                   CopyResults copied, u32* labels) {
   const size_t first = (size_t{blockIdx.x} * direct_threads * Held) + threadIdx.x;
   DirectPoint<Dims> points[Held];
 #pragma unroll
@@ -115,7 +117,7 @@ __global__ void __launch_bounds__(direct_threads)
       point.best = fminf(point.best, least[p]);
     }
   }
-  const CentroidLimits limits = state->limits;
+  const CentroidLimits limits{copied.tile_norms[0], copied.state->error};
 #pragma unroll
   for (u32 p = 0; p < Held; ++p) {
     const size_t row = first + (size_t{p} * direct_threads);
@@ -138,7 +140,7 @@ class DirectAssigner final : public Assigner<T> {
  public:
   DirectAssigner(const Problem& problem, size_t multiprocessors)
       : table_(round_up(problem.k, DirectCentroids::group_size)),
-        copier_(problem.k),
+        copier_(table_.size()),
         bound_(problem.dims, {0x1p-23F, DirectCentroids::absolute_error}, 0x1p-21, 0x1p-100),
         fills_card_(problem.n >= multiprocessors * 4 * direct_threads * held) {}
 
@@ -149,14 +151,14 @@ class DirectAssigner final : public Assigner<T> {
 
   void assign(const Data<T>& data, u32* labels) override {
     const DirectCentroids centroids{table_.data(), static_cast<u32>(table_.size())};
-    const RoundState* state = copier_.copy(data, centroids);
+    const CopyResults copied = copier_.copy(data, centroids);
     const std::array few{label_directly<1, 1, T>, label_directly<2, 1, T>, label_directly<3, 1, T>};
     const std::array many{label_directly<1, held, T>, label_directly<2, held, T>,
                           label_directly<3, held, T>};
     const auto kernel = (fills_card_ ? many : few).at(data.dims - 1);
     const unsigned blocks =
         gpu::blocks_for(data.n, size_t{direct_threads} * (fills_card_ ? held : 1));
-    kernel<<<blocks, direct_threads>>>(data, centroids, bound_, state, labels);
+    kernel<<<blocks, direct_threads>>>(data, centroids, bound_, copied, labels);
   }
 
  private:

@@ -7,10 +7,6 @@
 #include "gpu/hopper.cuh"
 #include "gpu/kmeans/sieve.cuh"
 
-#ifndef ASSAY_TURNS
-#define ASSAY_TURNS true
-#endif
-
 namespace assay::kmeans {
 
 inline constexpr u32 hopper_scorers = point_tile_rows / 16 * gpu::warp_size;
@@ -64,22 +60,23 @@ class HopperFilter {
     const u32 group = __shfl_sync(gpu::whole_warp, threadIdx.x / 128, 0);
     const u32 stride = gridDim.x * point_tile_rows;
     const u32 end = row_tiles() * point_tile_rows;
-    const CentroidLimits limits = job_.state->limits;
+    const CopyError centroid_error = job_.copied.state->error;
     u32 row =
         (blockIdx.x * point_tile_rows) + (gpu::warp_in_block() * 16) + Sieve<Width>::own_row();
     PointFacts facts = job_.facts[row];
     float scores[Width / 2]{};
-    if (group >= 2) pass_turn(group);
+    
     for (u32 rows = blockIdx.x; rows < row_tiles(); rows += gridDim.x, row += stride) {
-      Sieve<Width> sieve(facts, limits);
+      Sieve<Width> sieve(facts, centroid_error);
       // Asked for a tile ahead, as nothing else here would hide the wait.
       if (row + stride < end) facts = job_.facts[row + stride];
       u32 tile = 0;
       do {  // NOLINT(*-do-while): there is always a tile
-        take_turn(group);
+        
+        const float largest_norm = __ldg(job_.copied.tile_norms + tile);
         multiply(scores, tile, group * 64 * step_row_bytes, weights);
-        pass_turn(group);
-        sieve.add(scores, job_, tile);
+        
+        sieve.add(scores, job_, tile, largest_norm);
       } while (++tile < tiles());
       sieve.finish(job_, row);
     }
@@ -93,19 +90,6 @@ class HopperFilter {
   __device__ u32 tiles() const { return Width < widest_tile ? 1 : job_.centroids.padded_k / Width; }
   __device__ u32 row_tiles() const { return (job_.n + point_tile_rows - 1) / point_tile_rows; }
   __device__ bool points_stay() const { return steps() <= ring_slots * slot_steps; }
-
-  /// Left alone, the warpgroups all multiply at once and then all sift at once. Where the ring has
-  /// room for two tiles, each takes turns with a partner.
-  __device__ bool takes_turns() const {
-    return ASSAY_TURNS && Held == slot_steps && Width == widest_tile &&
-           2 * steps() <= ring_slots * slot_steps;
-  }
-  __device__ void take_turn(u32 group) const {
-    if (takes_turns()) asm volatile("bar.sync %0, 256;" ::"r"(1 + group) : "memory");
-  }
-  __device__ void pass_turn(u32 group) const {
-    if (takes_turns()) asm volatile("bar.arrive %0, 256;" ::"r"(1 + (group ^ 2)) : "memory");
-  }
 
   __device__ void multiply(float (&scores)[Width / 2], u32 tile, u32 own_rows, u32 weights) {
     const bool first_use = tile == 0 || !points_stay();

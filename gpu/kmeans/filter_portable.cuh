@@ -25,7 +25,7 @@ __global__ void __launch_bounds__(portable_threads) filter_portable(FilterJob jo
   const u32 first = (blockIdx.x * portable_rows) + (gpu::warp_in_block() * 16);
   const u32 row = first + Sieve<Width>::own_row();
   const u32 weights = weight_word(threadIdx.x % quad);
-  Sieve<Width> sieve(job.facts[row], job.state->limits);
+  Sieve<Width> sieve(job.facts[row], job.copied.state->error);
   for (u32 tile = 0; tile < job.centroids.padded_k / Width; ++tile) {
     const u32* a = job.points.block(first, 0) + gpu::lane_index();
     const u32* b = job.centroids.matrix.step(tile, 0) + gpu::lane_index();
@@ -36,7 +36,7 @@ __global__ void __launch_bounds__(portable_threads) filter_portable(FilterJob jo
       multiply_blocks(scores, __ldg(a), __ldg(a + 64), b);
       multiply_blocks(scores, __ldg(a + 32), __ldg(a + 96), b + 32);
     }
-    sieve.add(scores, job, tile);
+    sieve.add(scores, job, tile, job.copied.tile_norms[tile]);
   }
   sieve.finish(job, row);
 }

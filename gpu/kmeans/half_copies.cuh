@@ -52,6 +52,9 @@ struct HalfCentroids {
   u32 padded_k;
   float absolute_error;
 
+  [[nodiscard]] __device__ u32 tile_size() const { return matrix.tile_rows; }
+  [[nodiscard]] __device__ bool sorted() const { return matrix.tile_rows == widest_tile; }
+
   __device__ double store(size_t c, u32 j, double value) const {
     return -__half2float(at(c, step_columns + j) = __double2half(-value));
   }

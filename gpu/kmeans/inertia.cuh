@@ -14,24 +14,24 @@ inline constexpr u32 inertia_threads = 256;
 
 /// Leaves a total for each block. A team measures its members' rows one after another, and each
 /// member keeps its own.
-template <class T>
+template <u32 Team, class T>
 __global__ void __launch_bounds__(inertia_threads)
     sum_inertia(Data<T> data, const u32* labels, InertiaSum* totals) {
   InertiaSum sum;
-  const u32 member = threadIdx.x % team_size;
+  const u32 member = threadIdx.x % Team;
   for (size_t row = (size_t{blockIdx.x} * inertia_threads) + threadIdx.x;
        row - gpu::lane_index() < data.n; row += size_t{gridDim.x} * inertia_threads) {
     const T* x = data.point(lesser(row, data.n - 1));
     const u32 label = labels[lesser(row, data.n - 1)];
     double own = 0;
-    if (data.dims < team_size) {
-      own = distance(x, data.centroid(label), data.dims);
+    if (data.dims < Team) {
+      own = add_tail(0.0, x, data.centroid(label), 0, data.dims);
     } else {
       gpu::prefetch(x);
-      for (u32 turn = 0; turn < team_size; ++turn) {
-        const double found = team_distance<true>(
+      for (u32 turn = 0; turn < Team; ++turn) {
+        const double found = team_distance<Team, true>(
             data.point(lesser(row - member + turn, data.n - 1)),
-            data.centroid(__shfl_sync(gpu::whole_warp, label, static_cast<int>(turn), team_size)),
+            data.centroid(__shfl_sync(gpu::whole_warp, label, static_cast<int>(turn), Team)),
             data.dims);
         if (turn == member) own = found;
       }
@@ -52,7 +52,8 @@ class Inertia {
 
   template <class T>
   double measure(const Data<T>& data, const u32* labels) {
-    sum_inertia<<<static_cast<unsigned>(on_card_.size()), inertia_threads>>>(data, labels,
+    const auto kernel = data.dims < wide_dims ? sum_inertia<distance_lanes, T> : sum_inertia<wide_lanes, T>;
+    kernel<<<static_cast<unsigned>(on_card_.size()), inertia_threads>>>(data, labels,
                                                                              on_card_.data());
     on_card_.read(on_host_.data());
     return std::accumulate(on_host_.begin(), on_host_.end(), InertiaSum{}).value();

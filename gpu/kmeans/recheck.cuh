@@ -8,37 +8,42 @@ namespace assay::kmeans {
 inline constexpr u32 recheck_threads = 256;
 
 /// For a team. The teams of a warp take their nth candidates together, wherever those lie.
-template <class T>
-__device__ u32 nearest_shortlisted(const Data<T>& data, size_t row, const u64* shortlists) {
-  u64 lists[quad];
+template <u32 Team, class T>
+__device__ u32 nearest_shortlisted(const Data<T>& data, size_t row, const FilterJob& job) {
+  // Each of the first eight members takes two of the shortlist's codes.
+  const u32 member = threadIdx.x % Team;
+  const u32 shift = gpu::lane_index() - member;
+  const u32 team = gpu::whole_warp >> (gpu::warp_size - Team) << shift;
+  const u32 codes = member < 8 ? reinterpret_cast<const u32*>(job.shortlists + (row * quad))[member] : 0;
+  u32 candidates[2];
+  u32 open = 0;
 #pragma unroll
-  for (u32 member = 0; member < quad; ++member) lists[member] = shortlists[(row * quad) + member];
+  for (u32 half = 0; half < 2; ++half) {
+    const u32 code = (codes >> (16 * half)) & 0xffff;
+    candidates[half] = code == 0 ? 0 : __ldg(job.copied.order + place_of(code, member / 2));
+    open |= ((__ballot_sync(team, code != 0) >> shift) & 0xff) << (8 * half);
+  }
   Nearest found;
-  while ((lists[0] | lists[1] | lists[2] | lists[3]) != 0) {
-    u32 c = no_label;
-#pragma unroll
-    for (u32 member = 0; member < quad; ++member) {
-      if (c != no_label || lists[member] == 0) continue;
-      c = centroid_of(lists[member] & 0xffff, member);
-      lists[member] >>= 16;
-    }
-    found.offer(team_distance(data.point(row), data.centroid(c), data.dims), c);
+  for (; open != 0; open &= open - 1) {
+    const int at = __ffs(static_cast<int>(open)) - 1;
+    const u32 c = __shfl_sync(team, at < 8 ? candidates[0] : candidates[1], at % 8, Team);
+    found.offer(team_distance<Team>(data.point(row), data.centroid(c), data.dims), c);
   }
   return found.label;
 }
 
 /// For a block, whose teams share out the centroids.
-template <class T>
+template <u32 Team, class T>
 __device__ void label_crowded(const Data<T>& data, size_t row, u32* labels) {
-  constexpr u32 teams = recheck_threads / team_size;
+  constexpr u32 teams = recheck_threads / Team;
   __shared__ double distances[teams];
   __shared__ u32 choices[teams];
-  const u32 team = threadIdx.x / team_size;
+  const u32 team = threadIdx.x / Team;
   Nearest found;
   for (u32 c = team; c < data.k; c += teams) {
-    found.offer(team_distance(data.point(row), data.centroid(c), data.dims), c);
+    found.offer(team_distance<Team>(data.point(row), data.centroid(c), data.dims), c);
   }
-  if (threadIdx.x % team_size == 0) {
+  if (threadIdx.x % Team == 0) {
     distances[team] = found.distance;
     choices[team] = found.label;
   }
@@ -50,11 +55,11 @@ __device__ void label_crowded(const Data<T>& data, size_t row, u32* labels) {
   __syncthreads();
 }
 
-template <class T>
-__global__ void __launch_bounds__(recheck_threads) recheck(Data<T> data, FilterJob job) {
+template <u32 Team, class T>
+__global__ void __launch_bounds__(recheck_threads, 4) recheck(Data<T> data, FilterJob job) {
   __shared__ u8 lists[recheck_threads / gpu::warp_size][gpu::window_rows];
-  for (u32 at = blockIdx.x; at < job.state->crowded; at += gridDim.x) {
-    label_crowded(data, job.crowded_rows[at], job.labels);
+  for (u32 at = blockIdx.x; at < job.copied.state->crowded; at += gridDim.x) {
+    label_crowded<Team>(data, job.crowded_rows[at], job.labels);
   }
   u8* list = lists[gpu::warp_in_block()];
   const auto unsure = [&](size_t row) { return job.labels[row] == unsure_label; };
@@ -63,10 +68,10 @@ __global__ void __launch_bounds__(recheck_threads) recheck(Data<T> data, FilterJ
       gpu::prefetch(job.shortlists + ((first + list[at]) * quad));
       gpu::prefetch(data.point(first + list[at]));
     }
-    for (u32 at = gpu::lane_index() / team_size; at < count; at += teams_in_warp) {
+    for (u32 at = gpu::lane_index() / Team; at < count; at += gpu::warp_size / Team) {
       const size_t row = first + list[at];
-      const u32 label = nearest_shortlisted(data, row, job.shortlists);
-      if (threadIdx.x % team_size == 0) job.labels[row] = label;
+      const u32 label = nearest_shortlisted<Team>(data, row, job);
+      if (threadIdx.x % Team == 0) job.labels[row] = label;
     }
   });
 }

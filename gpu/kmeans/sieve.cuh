@@ -20,7 +20,7 @@ inline constexpr u32 quad = 4;
 inline constexpr u32 codes_in_list = 4;
 inline constexpr u32 most_shortlisted_k = 0xff00 * quad;
 
-__device__ inline u32 centroid_of(u32 code, u32 thread_in_quad) {
+__device__ inline u32 place_of(u32 code, u32 thread_in_quad) {
   return ((code - 1) / 2 * 8) + (thread_in_quad * 2) + ((code - 1) % 2);
 }
 
@@ -29,12 +29,18 @@ struct FilterJob {
   HalfCentroids centroids;
   const PointFacts* facts;
   ScoreBound bound;
-  RoundState* state;
+  CopyResults copied;
   float reach_limit;  ///< `far_norm`, or 0 when there are too many centroids to shortlist.
   u32 n;
   u32* labels;
   u64* shortlists;
   u32* crowded_rows;  ///< Those that must be compared with every centroid.
+
+  /// The centroid in a place. A single narrow tile keeps the centroids' own order.
+  template <u32 Width>
+  [[nodiscard]] __device__ u32 centroid_in(u32 place) const {
+    return Width < widest_tile ? place : __ldg(copied.order + place);
+  }
 };
 
 /// A thread's part of two rows, 8 apart, scored against tiles of `Width` centroids. What is done
@@ -48,17 +54,15 @@ class Sieve {
   /// The row that this thread owns, among its warp's 16.
   __device__ static u32 own_row() { return (gpu::lane_index() / quad) + (owns_lower() ? 8 : 0); }
 
-  __device__ Sieve(PointFacts facts, const CentroidLimits& limits)
-      : facts_(facts), limits_(limits) {}
+  __device__ Sieve(PointFacts facts, CopyError centroid_error) : facts_(facts), centroid_error_(centroid_error) {}
 
-  __device__ void add(const Scores& scores, const FilterJob& job, u32 tile) {
-    const float before = best_;
-    best_ = fminf(before, fold_for_owner(least(scores, 0), least(scores, 1),
-                                         [](float a, float b) { return fminf(a, b); }));
-    // The threshold is scaled so that any score below it is below by 1 or more, and its last bit,
-    // which the margin can spare, tells whether the earlier candidates are now out.
-    const float limit = job.bound.threshold(facts_.norm, facts_.error, best_, limits_);
-    const u32 own = (__float_as_uint(limit * sharpness) & ~1U) | (before < limit ? 1 : 0);
+  __device__ void add(const Scores& scores, const FilterJob& job, u32 tile, float largest_norm) {
+    const float low = least(scores);
+    const auto ruling = standing_.take(
+        low, job.bound.slack(facts_.norm, facts_.error, low, {largest_norm, centroid_error_}));
+    // The limit is scaled so that any score below it is below by 1 or more. Its last bit, which
+    // the slack can spare, carries the rest of the ruling.
+    const u32 own = (__float_as_uint(ruling.limit * sharpness) & ~1U) | (ruling.earlier ? 1 : 0);
     const u32 other = __shfl_xor_sync(gpu::whole_warp, own, 1);
     rows_[0].add(scores, 0, owns_lower() ? other : own, tile);
     rows_[1].add(scores, 1, owns_lower() ? own : other, tile);
@@ -68,11 +72,11 @@ class Sieve {
   __device__ void finish(const FilterJob& job, u32 row) const {
     const u32 tally =
         fold_for_owner(rows_[0].tally(), rows_[1].tally(), [](u32 a, u32 b) { return a + b; });
-    const bool usable = tally < overflow && job.bound.reach(facts_.norm, best_) < job.reach_limit;
-    const bool sure = tally < 2 * one;
+    const bool usable = tally < overflow && job.bound.reach(facts_.norm, standing_.best) < job.reach_limit;
+    const bool sure = tally / one == 1;
     if (threadIdx.x % quad < 2 && row < job.n) {
-      job.labels[row] = usable && sure ? tally - one : (usable ? unsure_label : no_label);
-      if (!usable) job.crowded_rows[atomicAdd(&job.state->crowded, 1U)] = row;
+      job.labels[row] = usable && sure ? job.centroid_in<Width>(tally - one) : (usable ? unsure_label : no_label);
+      if (!usable) job.crowded_rows[atomicAdd(&job.copied.state->crowded, 1U)] = row;
     }
     const u32 open = __ballot_sync(gpu::whole_warp, !sure) >> (gpu::lane_index() & ~(quad - 1));
     u64* lists = job.shortlists + (size_t{row & ~8U} * quad) + (threadIdx.x % quad);
@@ -93,15 +97,28 @@ class Sieve {
     return scores[(i / 2 * 4) + (2 * row) + (i % 2)];
   }
 
-  __device__ static float least(const Scores& scores, u32 row) {
-    float even = score(scores, row, 0);
-    float odd = score(scores, row, 1);
+  /// Folds a thread's scores for each row with `three`, and then the own row's over the quad.
+  template <class Value, class Three>
+  __device__ static Value fold_scores(const Scores& scores, Three three) {
+    Value folded[2];
 #pragma unroll
-    for (u32 i = 2; i < own_scores; i += 2) {
-      even = fminf(even, score(scores, row, i));
-      odd = fminf(odd, score(scores, row, i + 1));
+    for (u32 row = 0; row < 2; ++row) {
+      const auto value = [&](u32 i) { return bits_as<Value>(score(scores, row, i)); };
+      folded[row] = three(value(0), value(1), value(1));
+#pragma unroll
+      for (u32 i = 2; i < own_scores; i += 2) folded[row] = three(folded[row], value(i), value(i + 1));
     }
-    return fminf(even, odd);
+    return fold_for_owner(folded[0], folded[1], [=](Value a, Value b) { return three(a, b, b); });
+  }
+
+  /// The own row's least score. When that is negative, as it mostly is, it has the largest bits,
+  /// and Hopper compares three integers in one instruction.
+  __device__ static float least(const Scores& scores) {
+    const u32 largest = fold_scores<u32>(scores, [](u32 a, u32 b, u32 c) { return __vimax3_u32(a, b, c); });
+    if (__all_sync(gpu::whole_warp, largest >> 31) != 0) return __uint_as_float(largest);
+    // A row with no negative score is in the order of its bits as signed integers.
+    const int smallest = fold_scores<int>(scores, [](int a, int b, int c) { return __vimin3_s32(a, b, c); });
+    return largest >> 31 != 0 ? __uint_as_float(largest) : __int_as_float(smallest);
   }
 
   /// Folds each row's values over the quad, and returns the own row's.
@@ -140,14 +157,14 @@ class Sieve {
     }
 
     [[nodiscard]] __device__ u32 tally() const {
-      const u32 alone = count == 1 ? centroid_of(static_cast<u32>(list), threadIdx.x % quad) : 0;
+      const u32 alone = count == 1 ? place_of(static_cast<u32>(list), threadIdx.x % quad) : 0;
       return count > codes_in_list ? overflow : (count * one) + alone;
     }
   };
 
   PointFacts facts_;
-  CentroidLimits limits_;
-  float best_ = never_score;
+  CopyError centroid_error_;
+  Standing<float> standing_;
   Row rows_[2];
 };
 

@@ -25,7 +25,7 @@ class TensorAssigner final : public Assigner<T> {
         centroid_words_(size_t{padded_k_} * (steps_ + 1) * step_words),
         shortlists_(facts_.size() * quad),
         crowded_rows_(problem.n),
-        copier_(problem.k) {
+        copier_(padded_k_) {
     bool on_hopper = false;
     gpu::check(cudaMemcpyFromSymbol(&on_hopper, gpu::has_hopper_code, sizeof on_hopper));
     if (!on_hopper) return;
@@ -61,7 +61,8 @@ class TensorAssigner final : public Assigner<T> {
     } else {
       filter_portable<Width><<<gpu::blocks_for(data.n, portable_rows), portable_threads>>>(job);
     }
-    recheck<<<gpu::blocks_for(data.n, 64, multiprocessors_ * 16), recheck_threads>>>(data, job);
+    const auto kernel = data.dims < wide_dims ? recheck<distance_lanes, T> : recheck<wide_lanes, T>;
+    kernel<<<gpu::blocks_for(data.n, 64, multiprocessors_ * 16), recheck_threads>>>(data, job);
   }
 
  private:

@@ -3,6 +3,7 @@ project(Assay VERSION 0.1.0 LANGUAGES CXX)
 
 option(ASSAY_TESTS "Define the tests, which the target `tests` builds" OFF)
 option(ASSAY_SANITIZE "Build the harness and the host cells with ASan and UBSan" OFF)
+option(ASSAY_WERROR "Make warnings errors, in cells too" $ENV{ASSAY_WERROR})
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Of the harness; cells ignore it" FORCE)
@@ -34,6 +35,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # g++ 12 raises these inside std::string and the line reader, where nothing is wrong.
   add_compile_options(-Wno-restrict -Wno-stringop-truncation)
 endif()
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${ASSAY_WERROR})
 add_link_options(-fno-fast-math ${ASSAY_SANITIZER_FLAGS})
 
 include(cmake/cuda.cmake)

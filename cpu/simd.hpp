@@ -48,7 +48,8 @@ inline Ints add_pair_products(Ints sum, Ints a, Ints b) {
 /// `words`, with `bits` set in the lanes where `a` is less than `b`.
 inline Words set_where_less(Words words, Words bits, Floats a, Floats b) {
 #if defined(__AVX512BW__)
-  return Words(_mm512_mask_or_epi32(__m512i(words), _mm512_cmplt_ps_mask(a, b), __m512i(words), __m512i(bits)));
+  return Words(_mm512_mask_or_epi32(__m512i(words), _mm512_cmplt_ps_mask(a, b), __m512i(words),
+                                    __m512i(bits)));
 #else
   return words | (bits & Words(a < b));
 #endif

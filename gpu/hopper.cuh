@@ -134,10 +134,15 @@ __device__ void enqueue_product(float (&sums)[64], u64 a, u64 b) {
 /// Comes before a run of products.
 __device__ inline void begin_products() { asm volatile("wgmma.fence.sync.aligned;" ::: "memory"); }
 
+/// Comes after it.
+__device__ inline void commit_products() {
+  asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory");
+}
+
 /// Waits for the products enqueued on `sums`.
 template <size_t Size>
-__device__ void end_products(float (&sums)[Size]) {
-  asm volatile("wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 0;" ::: "memory");
+__device__ void await_products(float (&sums)[Size]) {
+  asm volatile("wgmma.wait_group.sync.aligned 0;" ::: "memory");
   // No read of a sum may move above the wait.
 #pragma unroll
   for (float& sum : sums) asm volatile("" : "+f"(sum)::"memory");

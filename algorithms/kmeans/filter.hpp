@@ -106,7 +106,7 @@ struct Standing {
 
   /// What to do with a tile.
   struct Ruling {
-    Value limit;                           ///< Its candidates are those that score below this.
+    Value limit;                          ///< Its candidates are those that score below this.
     decltype(Value{} < Value{}) earlier;  ///< Whether the candidates of earlier tiles still stand.
   };
 

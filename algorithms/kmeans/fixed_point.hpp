@@ -13,21 +13,6 @@ namespace assay::kmeans {
 template <class T>
 using BitsOf = std::conditional_t<sizeof(T) == 4, u32, u64>;
 
-/// A finite float's magnitude is `mantissa` x 2^`exponent`.
-struct Parts {
-  u64 mantissa;
-  i64 exponent;
-};
-
-template <class T>
-ASSAY_SHARED Parts parts_of(T value) {
-  constexpr int fraction = std::numeric_limits<T>::digits - 1;
-  constexpr i64 bias = std::numeric_limits<T>::max_exponent - 1 + fraction;
-  const BitsOf<T> magnitude = bits_as<BitsOf<T>>(value) & (~BitsOf<T>{0} >> 1);
-  const auto field = greater<BitsOf<T>>(magnitude >> fraction, 1);
-  return {magnitude - ((field - 1) << fraction), static_cast<i64>(field) - bias};
-}
-
 /// The bit positions that a set of values uses, found with operations that vectorise.
 template <class T>
 struct BitRange {
@@ -59,36 +44,27 @@ struct Grid {
 /// The fewest limbs that hold every value in `range`, with room for `n` of them in an i64.
 template <class T>
 Grid grid_for(const BitRange<T>& range, size_t n) {
-  const int width = 62 - bit_length(n);
+  const int width = lesser(61 - bit_length(n), 50);
   if (range.largest == 0) return {0, width, 1};
   const int low = std::ilogb(bits_as<T>(range.finest + 1));
   const int high = std::ilogb(bits_as<T>(range.largest));
   const int limbs = ((high - low) / width) + 1;
   // The spare bits go at the bottom, so that most values lie wholly in the top limb.
-  return {high + 1 - (limbs * width), width, limbs};
+  return {greater(high + 1 - (limbs * width), -1074), width, limbs};
 }
 
-/// The low 64 bits of `value` x 2^`shift`, or bit 63 alone for a large shift.
-ASSAY_SHARED u64 shifted(u64 value, i64 shift) {
-#ifdef __CUDA_ARCH__
-  // PTX defines a shift by 64 or more as 0, and takes a negative count as a large one.
-  u64 up = 0;
-  u64 down = 0;
-  asm("shl.b64 %0, %1, %2;" : "=l"(up) : "l"(value), "r"(static_cast<u32>(shift)));
-  asm("shr.u64 %0, %1, %2;" : "=l"(down) : "l"(value), "r"(static_cast<u32>(-shift)));
-  return up | down;
-#else
-  return (value << lesser<i64>(greater<i64>(shift, 0), 63)) >>
-         lesser<i64>(greater<i64>(-shift, 0), 63);
-#endif
+/// A double whose last bit is worth one unit of `limb`, with room to add or take any digit.
+ASSAY_SHARED double rounder_for(const Grid& grid, int limb) {
+  const auto field = static_cast<u64>(grid.low + (limb * grid.width) + 1075);
+  return bits_as<double>((field << 52) | (u64{1} << 51));
 }
 
-template <class T>
-ASSAY_SHARED i64 digit_of(T value, const Grid& grid, int limb) {
-  const Parts parts = parts_of(value);
-  const u64 placed = shifted(parts.mantissa, parts.exponent - (grid.low + (limb * grid.width)));
-  const auto digit = static_cast<i64>(placed & ((u64{1} << grid.width) - 1));
-  return value < 0 ? -digit : digit;
+/// Takes the nearest whole number of units out of `rest`, exactly, and returns it. Peel the limbs
+/// from the top down; most values are gone after the first.
+ASSAY_SHARED i64 peel_digit(double& rest, double rounder) {
+  const double rounded = rest + rounder;
+  rest -= rounded - rounder;
+  return bits_as<i64>(rounded) - bits_as<i64>(rounder);
 }
 
 /// Visits the digits of `sign` x a sum, carried and lowest first, with their bit positions.

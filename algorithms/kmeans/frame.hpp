@@ -18,7 +18,8 @@ class Frame {
  public:
   Frame() = default;
   Frame(const Input<T>& input, int threads) : centre(input.dims) {
-    const size_t count = std::clamp<size_t>(lesser(input.n / 32, (4 * input.dims) + 100), median_rows, 4096);
+    const size_t count =
+        std::clamp<size_t>(lesser(input.n / 32, (4 * input.dims) + 100), median_rows, 4096);
     const Random random(0, 0);
     std::vector<const T*> rows(count);
     for (size_t i = 0; i < count; ++i) {

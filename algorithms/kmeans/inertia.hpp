@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "algorithms/kmeans/fixed_point.hpp"
+#include "datasets/base/portable.hpp"
 
 namespace assay::kmeans {
 
@@ -15,9 +15,8 @@ struct InertiaSum {
   u64 bins[kept] = {};  ///< Bins `top`, `top` - 1 and so on.
 
   ASSAY_SHARED static InertiaSum of(double term) {
-    const Parts parts = parts_of(term);
-    const auto position = static_cast<u64>(parts.exponent + 1074);
-    const u128 wide = u128{parts.mantissa} << (position % 32);
+    const u64 position = greater<u64>(bits_as<u64>(term) >> 52, 1) - 1;  // Of its last bit.
+    const u128 wide = u128{bits_as<u64>(term) - (position << 52)} << (position % 32);
     const auto low = static_cast<u64>(wide);
     return {static_cast<i64>(position / 32) + 2,
             {static_cast<u64>(wide >> 64), low >> 32, low & 0xffffffff, 0}};

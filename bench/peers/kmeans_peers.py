@@ -59,7 +59,9 @@ def faiss(points: Array, k: int) -> Fitted:
     return Fitted(fit, lambda: library.knn(points, points[:k], 1)[1][:, 0])
 
 
-def on_card(lloyd: Callable[[Any, Any, int], tuple[Any, Any, int]], points: Array, k: int) -> Fitted:
+def on_card(
+    lloyd: Callable[[Any, Any, int], tuple[Any, Any, int]], points: Array, k: int
+) -> Fitted:
     """`lloyd(points, start, rounds)` gives its last labels, the centroids and its rounds."""
     resident = importlib.import_module("torch").from_numpy(points).cuda()
 

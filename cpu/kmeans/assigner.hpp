@@ -57,11 +57,13 @@ class Assigner {
         const StripFloats& norms = copies_.norms_of(first_strip + s);
         StripFloats steps;  // NOLINT(*-member-init): filled on the next line
         for (size_t v = 0; v < strip_vectors; ++v) steps[v] = norms[v] * (1 / quantised_norm);
-        const StripFloats least = score(copies_.words_of(first_strip + s), steps, panel, scores.data());
+        const StripFloats least =
+            score(copies_.words_of(first_strip + s), steps, panel, scores.data());
         StripFloats slack;  // NOLINT(*-member-init): filled on the next lines
 #pragma omp simd
         for (size_t i = 0; i < strip_rows; ++i) {
-          slack.row(i) = bound.slack(norms.row(i), bound.copy().at(norms.row(i)), least.row(i), limits);
+          slack.row(i) =
+              bound.slack(norms.row(i), bound.copy().at(norms.row(i)), least.row(i), limits);
         }
         lists[s].add(std::span(scores).first(panel.size), place, least, slack);
         if (place + panel.size == copies_.places()) prefetch_unsure(first_strip + s, lists[s]);
@@ -86,7 +88,8 @@ class Assigner {
     const StripFloats& norms = copies_.norms_of(strip);
     StripInts far;  // NOLINT(*-member-init): filled on the next lines
 #pragma omp simd
-    for (size_t i = 0; i < strip_rows; ++i) far.row(i) = bound.reach(norms.row(i), best.row(i)) < far_norm ? 0 : 1;
+    for (size_t i = 0; i < strip_rows; ++i)
+      far.row(i) = bound.reach(norms.row(i), best.row(i)) < far_norm ? 0 : 1;
     return Shortlist::nonzero_rows(far) & rows_present(strip);
   }
 

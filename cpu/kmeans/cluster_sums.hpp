@@ -73,7 +73,9 @@ class ClusterSums {
     for (; i + 64 <= rows.end; i += 64) {
       u64 differ = 0;
       for (size_t v = 0; v < 64; v += cpu::lanes) {
-        differ |= cpu::nonzero_lanes(cpu::load<cpu::Ints>(from + i + v) ^ cpu::load<cpu::Ints>(to + i + v)) << v;
+        differ |= cpu::nonzero_lanes(cpu::load<cpu::Ints>(from + i + v) ^
+                                     cpu::load<cpu::Ints>(to + i + v))
+                  << v;
       }
       cpu::for_each_bit(differ, [&](size_t bit) { movers[count++] = static_cast<u32>(i + bit); });
     }
@@ -88,48 +90,59 @@ class ClusterSums {
     const size_t dims = input_.dims;
     const size_t ahead = std::clamp<size_t>(512 / dims, 1, 24);
     const auto owns = [=](u32 c) { return c - clusters.begin < clusters.end - clusters.begin; };
-    std::vector<i64> ignored(row_size_);
+    std::vector<double> rest(dims);
+    std::vector<i64> ignored(row_size_);  // Stands in for no cluster, and for other threads' ones.
     const auto row_of = [&](u32 c) {
       return owns(c) ? &cells_[(table * table_size_) + (c * row_size_)] : ignored.data();
     };
     std::array<u32, batch> movers;  // NOLINT(*-member-init): filled before it is read
     bool any = false;
     for (size_t first = rows.begin; first < rows.end; first += batch) {
-      u32* end = movers.data() + find_movers(from, to, {first, lesser(first + batch, rows.end)}, movers.data());
+      u32* end = movers.data() +
+                 find_movers(from, to, {first, lesser(first + batch, rows.end)}, movers.data());
       any = any || end != movers.data();
       if (clusters.end - clusters.begin < input_.k) {
-        end = std::remove_if(movers.data(), end, [&](u32 i) { return !owns(from[i]) && !owns(to[i]); });
+        end = std::remove_if(movers.data(), end,
+                             [&](u32 i) { return !owns(from[i]) && !owns(to[i]); });
       }
       const auto count = static_cast<size_t>(end - movers.data());
       for (size_t at = 0; at < count + ahead; ++at) {
         if (at < count) cpu::prefetch(input_.points + (movers[at] * dims), dims);
         if (at < ahead) continue;
         const size_t i = movers[at - ahead];
-        carry(input_.points + (i * dims), row_of(from[i]), row_of(to[i]));
+        carry(input_.points + (i * dims), row_of(from[i]), row_of(to[i]), rest.data());
       }
     }
     return any;
   }
 
   /// A row is a cluster's sums, limb by limb, then its count, then how often it has changed.
-  void carry(const T* x, i64* from, i64* to) const {
-    const Grid grid = grid_;
+  void carry(const T* x, i64* from, i64* to, double* rest) const {
     const size_t dims = input_.dims;
-    for (int limb = 0; limb < grid.limbs; ++limb, from += dims, to += dims) {
-      const auto carry_digit = [=](size_t j) {
-        const i64 digit = digit_of(x[j], grid, limb);
-        from[j] -= digit;
-        to[j] += digit;
+    const auto carry_limb = [&](const auto* values, int limb) {
+      const double rounder = rounder_for(grid_, limb);
+      const size_t first = static_cast<size_t>(limb) * dims;
+      u64 left = 0;
+      const auto carry_digit = [&](size_t j, u64& bits) {
+        double value = values[j];
+        const i64 digit = peel_digit(value, rounder);
+        from[first + j] -= digit;
+        to[first + j] += digit;
+        rest[j] = value;
+        bits |= bits_as<u64>(value);
       };
       if (dims < 4) {  // Setting a vector loop up would cost more.
-        for (size_t j = 0; j < dims; ++j) carry_digit(j);
+        for (size_t j = 0; j < dims; ++j) carry_digit(j, left);
       } else {
-#pragma omp simd
-        for (size_t j = 0; j < dims; ++j) carry_digit(j);
+#pragma omp simd reduction(| : left)
+        for (size_t j = 0; j < dims; ++j) carry_digit(j, left);
       }
-    }
-    --from[0], ++from[1];
-    ++to[0], ++to[1];
+      return (left << 1) != 0;
+    };
+    int limb = grid_.limbs - 1;
+    for (bool more = carry_limb(x, limb); more && limb > 0;) more = carry_limb(rest, --limb);
+    --from[sums_], ++from[sums_ + 1];
+    ++to[sums_], ++to[sums_ + 1];
   }
 
   Input<T> input_;

@@ -21,7 +21,7 @@ class Copies {
         pairs_(round_up(ceil_div(input.dims, 2), split_ ? amx::chunk_pairs : 1)),
         strips_(ceil_div(input.n, strip_rows)),
         places_(round_up(input.k, split_ ? amx::tile_rows : group_size)),
-        point_words_(strips_ * pairs_, threads),
+        point_words_(strips_ * strip_vectors * pairs_, threads),
         point_norms_(strips_, threads),
         centroid_words_(places_ * pairs_, threads),
         steps_(places_),
@@ -33,7 +33,8 @@ class Copies {
 
   /// Rounding to whole steps moves each coordinate by half a step at most.
   [[nodiscard]] CopyError error() const {
-    return {(std::sqrt(static_cast<float>(input_.dims)) / 2 / quantised_norm) + 0x1p-21F, least_norm};
+    return {(std::sqrt(static_cast<float>(input_.dims)) / 2 / quantised_norm) + 0x1p-21F,
+            least_norm};
   }
 
   /// Copies the points and, while they are in cache, finds the bits that they use.
@@ -47,12 +48,10 @@ class Copies {
       std::vector<i32> words(pairs_);
 #pragma omp for schedule(static) nowait
       for (size_t strip = 0; strip < strips_; ++strip) {
-        const Range rows = rows_of(strip);
-        own = own + bit_range(point(rows.begin), (rows.end - rows.begin) * input_.dims);
         if (input_.dims <= narrow) {
-          copy_by_columns(strip, values.data());
+          copy_by_columns(strip, values.data(), own);
         } else {
-          copy_by_rows(strip, values.data(), words.data());
+          copy_by_rows(strip, values.data(), words.data(), own);
         }
       }
 #pragma omp critical
@@ -71,16 +70,25 @@ class Copies {
       totals_[c] = totals_of(centroid(c), frame_.centre.data(), frame_.scale, dims, 0, 1);
     }
     const auto key = [&](u32 c) { return std::tuple(totals_[c].square, totals_[c].hash, c); };
-    std::sort(order_.data(), order_.data() + input_.k, [&](u32 a, u32 b) { return key(a) < key(b); });
+    std::sort(order_.data(), order_.data() + input_.k,
+              [&](u32 a, u32 b) { return key(a) < key(b); });
 
     std::vector<float> values(2 * pairs_);
-#pragma omp parallel for firstprivate(values) num_threads(threads_) if (parallel)
+    std::vector<i32> words(pairs_);
+#pragma omp parallel for firstprivate(values, words) num_threads(threads_) if (parallel)
     for (size_t place = 0; place < input_.k; ++place) {
       const double* own = centroid(order_[place]);
-      const float norm = copy_vector(own, values.data(), &centroid_words_[place * pairs_]);
+      const float norm = copy_vector(own, values.data(), words.data());
+      if (split_) {
+        amx::store_centroid(words.data(), pairs_, place, centroid_words_.data());
+      } else {
+        std::copy(words.begin(), words.end(), &centroid_words_[place * pairs_]);
+      }
       const bool twin = place > 0 && std::equal(own, own + dims, centroid(order_[place - 1]));
       steps_[place] = norm < far_norm ? norm * (1 / quantised_norm) : 0;
-      half_norms_[place] = norm < far_norm && !twin ? static_cast<float>(totals_[order_[place]].square / 2) : never_score;
+      half_norms_[place] = norm < far_norm && !twin
+                               ? static_cast<float>(totals_[order_[place]].square / 2)
+                               : never_score;
     }
   }
 
@@ -91,7 +99,9 @@ class Copies {
   [[nodiscard]] Range rows_of(size_t strip) const {
     return {strip * strip_rows, std::min(input_.n, (strip + 1) * strip_rows)};
   }
-  [[nodiscard]] const StripInts* words_of(size_t strip) const { return &point_words_[strip * pairs_]; }
+  [[nodiscard]] cpu::Ints* words_of(size_t strip) const {
+    return &point_words_[strip * strip_vectors * pairs_];
+  }
   [[nodiscard]] const StripFloats& norms_of(size_t strip) const { return point_norms_[strip]; }
 
   [[nodiscard]] size_t places() const { return places_; }
@@ -149,21 +159,28 @@ class Copies {
     return norm;
   }
 
-  void copy_by_rows(size_t strip, float* values, i32* words) {
+  void copy_by_rows(size_t strip, float* values, i32* words, BitRange<T>& range) {
     const auto [begin, end] = rows_of(strip);
     const size_t pairs = pairs_;
-    auto* out = reinterpret_cast<i32*>(&point_words_[strip * pairs]);
     for (size_t row = 0; row < end - begin; ++row) {
+      // The scatter below would otherwise leave the memory bus idle.
+      cpu::prefetch(point(begin + row + 1), input_.dims);
+      range = range + bit_range(point(begin + row), input_.dims);
       point_norms_[strip].row(row) = copy_vector(point(begin + row), values, words);
-      for (size_t p = 0; p < pairs; ++p) out[(p * strip_rows) + row] = words[p];
+      auto* out =
+          reinterpret_cast<i32*>(words_of(strip) + (row / cpu::lanes * pairs)) + (row % cpu::lanes);
+#pragma GCC unroll 8
+      for (size_t p = 0; p < pairs; ++p) out[p * cpu::lanes] = words[p];
     }
   }
 
-  void copy_by_columns(size_t strip, float* columns) {
+  void copy_by_columns(size_t strip, float* columns, BitRange<T>& range) {
     const auto [begin, end] = rows_of(strip);
     const size_t count = end - begin;
     const size_t dims = input_.dims;
     const T* rows = point(begin);
+    range = range + bit_range(rows, count * dims);
+    cpu::prefetch(point(end), count * dims);
     std::array<float, strip_rows> norms{};
     for (size_t j = 0; j < dims; ++j) {
       float* column = columns + (j * strip_rows);
@@ -178,12 +195,13 @@ class Copies {
     for (float& norm : norms) norm = usable_norm(norm);
     std::memcpy(&point_norms_[strip], norms.data(), sizeof norms);
     for (size_t p = 0; p < pairs_; ++p) {
-      auto* out = reinterpret_cast<i32*>(&point_words_[(strip * pairs_) + p]);
       const float* low = columns + (2 * p * strip_rows);
+      StripInts words;  // NOLINT(*-member-init): filled on the next lines
 #pragma omp simd
-      for (size_t row = 0; row < count; ++row) {
-        out[row] = quantise(low[row], low[strip_rows + row], norms[row]);
+      for (size_t row = 0; row < strip_rows; ++row) {
+        words.row(row) = quantise(low[row], low[strip_rows + row], norms[row]);
       }
+      for (size_t v = 0; v < strip_vectors; ++v) words_of(strip)[(v * pairs_) + p] = words[v];
     }
   }
 
@@ -194,7 +212,7 @@ class Copies {
   size_t strips_;
   size_t places_;
   Frame<T> frame_;
-  cpu::Buffer<StripInts> point_words_;
+  cpu::Buffer<cpu::Ints> point_words_;
   cpu::Buffer<StripFloats> point_norms_;
   cpu::Buffer<i32> centroid_words_;
   std::vector<float> steps_;

@@ -5,8 +5,6 @@
 // score needs no shuffle, and neither a small k nor a small d wastes a lane.
 #pragma once
 
-
-
 #include "algorithms/kmeans/filter.hpp"
 #include "cpu/simd.hpp"
 
@@ -45,14 +43,14 @@ inline cpu::Floats score_of(cpu::Ints dot, cpu::Floats point_steps, float step, 
   return half_norm - (__builtin_convertvector(dot, cpu::Floats) * point_steps * step);
 }
 
-/// Writes each centroid's `scores`, and returns the least. `points` holds the strip's words, pair
-/// by pair, and `steps` what one unit of each point's copy stands for.
-inline StripFloats score_panel(const StripInts* points, const StripFloats steps, const Panel& panel,
+/// Writes each centroid's `scores`, and returns the least. `points` holds the words of each of the
+/// strip's vectors in turn, and `steps` what one unit of each point's copy stands for.
+inline StripFloats score_panel(const cpu::Ints* points, const StripFloats steps, const Panel& panel,
                                StripFloats* scores) {
   StripFloats least;  // NOLINT(*-member-init): filled on the next line
   for (cpu::Floats& vector : least.vectors) vector = cpu::Floats{} + never_score;
   // The next strip is fetched evenly over this one's work.
-  const auto* ahead = reinterpret_cast<const char*>(points + panel.pairs);
+  const auto* ahead = reinterpret_cast<const char*>(points + (strip_vectors * panel.pairs));
   const size_t stride = sizeof(StripInts) * group_size / panel.size;
   const auto [words, centroid_steps, half_norms, size, pairs] = panel;
   for (size_t first = 0; first < size; first += group_size) {
@@ -67,7 +65,7 @@ inline StripFloats score_panel(const StripInts* points, const StripFloats steps,
         const cpu::Ints word = cpu::Ints{} + group[(c * pairs) + p];
 #pragma GCC unroll 4
         for (size_t v = 0; v < strip_vectors; ++v) {
-          sums[c][v] = cpu::add_pair_products(sums[c][v], points[p][v], word);
+          sums[c][v] = cpu::add_pair_products(sums[c][v], points[(v * pairs) + p], word);
         }
       }
     } while (++p < pairs);

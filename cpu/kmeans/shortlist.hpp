@@ -29,7 +29,8 @@ class Shortlist {
       several_[v] &= ruling.earlier;
     }
     for (size_t c = 0; c < scores.size(); c += word_bits) {
-      add_word(scores.subspan(c, lesser(word_bits, scores.size() - c)), limit, (first_place + c) / word_bits);
+      add_word(scores.subspan(c, lesser(word_bits, scores.size() - c)), limit,
+               (first_place + c) / word_bits);
     }
   }
 
@@ -64,7 +65,8 @@ class Shortlist {
 
   static u64 nonzero_rows(const StripInts& values) {
     u64 rows = 0;
-    for (size_t v = 0; v < strip_vectors; ++v) rows |= cpu::nonzero_lanes(values[v]) << (v * cpu::lanes);
+    for (size_t v = 0; v < strip_vectors; ++v)
+      rows |= cpu::nonzero_lanes(values[v]) << (v * cpu::lanes);
     return rows;
   }
 
@@ -76,7 +78,8 @@ class Shortlist {
     Bits bit = Bits{} + 1;
     for (const StripFloats& score : scores) {
 #pragma GCC unroll 4
-      for (size_t v = 0; v < strip_vectors; ++v) bits[v] = cpu::set_where_less(bits[v], bit, score[v], limit[v]);
+      for (size_t v = 0; v < strip_vectors; ++v)
+        bits[v] = cpu::set_where_less(bits[v], bit, score[v], limit[v]);
       bit += bit;
     }
 #pragma GCC unroll 4

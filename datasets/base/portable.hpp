@@ -42,6 +42,12 @@ ASSAY_SHARED constexpr T greater(T a, T b) {
   return a < b ? b : a;
 }
 
+#ifdef __CUDA_ARCH__
+// One instruction each, where the forms above take two.
+ASSAY_SHARED float lesser(float a, float b) { return fminf(a, b); }
+ASSAY_SHARED float greater(float a, float b) { return fmaxf(a, b); }
+#endif
+
 template <class To, class From>
 ASSAY_SHARED To bits_as(From from) {
   static_assert(sizeof(To) == sizeof(From));

@@ -23,12 +23,14 @@ struct CopyResults {
 
 /// A warp for each centroid.
 template <class T, class Format>
-__global__ void measure_centroids(Data<T> data, Format format, CentroidTotals* keys, CopyResults results) {
+__global__ void measure_centroids(Data<T> data, Format format, CentroidTotals* keys,
+                                  CopyResults results) {
   const size_t c = gpu::warp_in_grid();
   if (c >= data.k) return;
   const CentroidTotals own = totals_of(data.centroid(c), data.centre, data.scale, data.dims,
                                        gpu::lane_index(), gpu::warp_size);
-  const CentroidTotals key{gpu::sum_lanes<gpu::warp_size>(own.square), gpu::sum_lanes<gpu::warp_size>(own.hash)};
+  const CentroidTotals key{gpu::sum_lanes<gpu::warp_size>(own.square),
+                           gpu::sum_lanes<gpu::warp_size>(own.hash)};
   if (gpu::lane_index() != 0) return;
   keys[c] = key;
   if (c % format.tile_size() == 0) results.tile_norms[c / format.tile_size()] = 0;
@@ -67,7 +69,8 @@ __device__ inline void raise_to(float* largest, float value) {
 
 /// A warp for each centroid, and for each place of padding.
 template <class T, class Format>
-__global__ void copy_centroids(Data<T> data, Format format, const CentroidTotals* keys, CopyResults results) {
+__global__ void copy_centroids(Data<T> data, Format format, const CentroidTotals* keys,
+                               CopyResults results) {
   const auto c = static_cast<u32>(gpu::warp_in_grid());
   if (c >= data.k) {
     if (c < format.padded_k && gpu::lane_index() == 0) format.store_half_norm(c, never_score);
@@ -80,7 +83,8 @@ __global__ void copy_centroids(Data<T> data, Format format, const CentroidTotals
   double lost = 0;
 #pragma unroll 4
   for (u32 j = gpu::lane_index(); j < data.dims; j += gpu::warp_size) {
-    const double value = out ? 0 : (__ldg(data.centroid(c) + j) - __ldg(data.centre + j)) * data.scale;
+    const double value =
+        out ? 0 : (__ldg(data.centroid(c) + j) - __ldg(data.centre + j)) * data.scale;
     lost = add_square(lost, value, format.store(place, j, value));
   }
   const float error = __double2float_ru(std::sqrt(gpu::sum_lanes<gpu::warp_size>(lost)));
@@ -97,7 +101,8 @@ __global__ void copy_centroids(Data<T> data, Format format, const CentroidTotals
 
 class CentroidCopier {
  public:
-  explicit CentroidCopier(size_t padded_k) : keys_(padded_k), state_(1), tile_norms_(padded_k), order_(padded_k) {}
+  explicit CentroidCopier(size_t padded_k)
+      : keys_(padded_k), state_(1), tile_norms_(padded_k), order_(padded_k) {}
 
   template <class T, class Format>
   [[nodiscard]] CopyResults copy(const Data<T>& data, const Format& format) const {

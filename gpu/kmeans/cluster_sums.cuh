@@ -89,18 +89,21 @@ __device__ void move_listed(const MoveJob& job, const SumTable& table, const T* 
     const T* own = x + (list[at] * dims);
 #pragma unroll 1
     for (u32 j = gpu::lane_index() & (lanes - 1); j < table.columns; j += batch * lanes) {
-      T values[batch];
+      double rest[batch];
 #pragma unroll
       for (u32 b = 0; b < batch; ++b) {
-        values[b] = j + (b * lanes) < table.columns ? __ldg(own + j + (b * lanes)) : 0;
+        rest[b] = j + (b * lanes) < table.columns ? __ldg(own + j + (b * lanes)) : 0;
       }
-      Counter* cells = table.cells + j;
+      bool more = true;
 #pragma unroll 1
-      for (int limb = 0; limb < job.grid.limbs; ++limb, cells += table.columns) {
+      for (int limb = job.grid.limbs - 1; more && limb >= 0; --limb) {
+        Counter* cells = table.cells + ((limb * table.columns) + j);
+        more = false;
 #pragma unroll
         for (u32 b = 0; b < batch; ++b) {
-          const i64 digit = digit_of(values[b], job.grid, limb);
+          const i64 digit = peel_digit(rest[b], rounder_for(job.grid, limb));
           if (digit != 0) mover.carry(cells + (b * lanes), digit);
+          more |= rest[b] != 0;
         }
       }
     }

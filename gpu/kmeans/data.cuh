@@ -66,7 +66,7 @@ __device__ double team_distance(const T* x, const double* c, u32 dims) {
       }
     }
   };
-  add(cuda::std::integral_constant<u32, 8>());
+  add(cuda::std::integral_constant<u32, Team == wide_lanes ? 8 : 4>());
   add(cuda::std::integral_constant<u32, 2>());
   add(cuda::std::integral_constant<u32, 1>());
   sum = gpu::sum_lanes<Team>(sum, Together || Team == gpu::warp_size ? gpu::whole_warp : team);

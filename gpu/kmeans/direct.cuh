@@ -70,9 +70,10 @@ __device__ u32 decide_direct(const Data<T>& data, const DirectCentroids& centroi
 #pragma unroll
   for (const float value : point.x) square += value * value;
   const float norm = rough_root(square);
-  const float threshold = bound.reach(norm, point.best) < far_norm
-                              ? point.best + (2 * bound.slack(norm, bound.copy().at(norm), point.best, limits))
-                              : HUGE_VALF;
+  const float threshold =
+      bound.reach(norm, point.best) < far_norm
+          ? point.best + (2 * bound.slack(norm, bound.copy().at(norm), point.best, limits))
+          : HUGE_VALF;
   u32 members = 0;
 #pragma unroll
   for (u32 member = 0; member < DirectCentroids::group_size; ++member) {
@@ -88,8 +89,8 @@ inline constexpr u32 direct_threads = 128;
 
 template <u32 Dims, u32 Held, class T>
 __global__ void __launch_bounds__(direct_threads)
-    label_directly(Data<T> data, DirectCentroids centroids, ScoreBound bound,
-                   CopyResults copied, u32* labels) {
+    label_directly(Data<T> data, DirectCentroids centroids, ScoreBound bound, CopyResults copied,
+                   u32* labels) {
   const size_t first = (size_t{blockIdx.x} * direct_threads * Held) + threadIdx.x;
   DirectPoint<Dims> points[Held];
 #pragma unroll

@@ -53,33 +53,39 @@ class HopperFilter {
         }
       }
     }
+    // Scorers start one tile past the end: under a condition, the compiler would serialise them.
+    points_.fill(point_turn_, job_.points.step(0, 0), point_bytes);
+    centroids_.fill(centroid_turn_, job_.centroids.matrix.step(0, 0), centroid_bytes);
   }
 
   /// `weights` is the address of 64 rows of the half norms' weights.
   __device__ void score(u32 weights) {
     const u32 group = __shfl_sync(gpu::whole_warp, threadIdx.x / 128, 0);
     const u32 stride = gridDim.x * point_tile_rows;
-    const u32 end = row_tiles() * point_tile_rows;
+
     const CopyError centroid_error = job_.copied.state->error;
     u32 row =
         (blockIdx.x * point_tile_rows) + (gpu::warp_in_block() * 16) + Sieve<Width>::own_row();
     PointFacts facts = job_.facts[row];
-    float scores[Width / 2]{};
-    
+    own_rows_ = group * 64 * step_row_bytes;
+    weights_ = weights;
+    start_slot<Held, true>(0);
     for (u32 rows = blockIdx.x; rows < row_tiles(); rows += gridDim.x, row += stride) {
       Sieve<Width> sieve(facts, centroid_error);
       // Asked for a tile ahead, as nothing else here would hide the wait.
-      if (row + stride < end) facts = job_.facts[row + stride];
+      if (rows + gridDim.x < row_tiles()) facts = job_.facts[row + stride];
       u32 tile = 0;
       do {  // NOLINT(*-do-while): there is always a tile
-        
         const float largest_norm = __ldg(job_.copied.tile_norms + tile);
-        multiply(scores, tile, group * 64 * step_row_bytes, weights);
-        
-        sieve.add(scores, job_, tile, largest_norm);
+        complete(tile);
+        sieve.sift(scores_, job_, largest_norm);
+        // The next products run during the bookkeeping.
+        start_slot<Held, true>(tile + 1 < tiles() ? tile + 1 : 0);
+        sieve.list(tile);
       } while (++tile < tiles());
       sieve.finish(job_, row);
     }
+    gpu::await_products(scores_);
   }
 
  private:
@@ -91,36 +97,40 @@ class HopperFilter {
   __device__ u32 row_tiles() const { return (job_.n + point_tile_rows - 1) / point_tile_rows; }
   __device__ bool points_stay() const { return steps() <= ring_slots * slot_steps; }
 
-  __device__ void multiply(float (&scores)[Width / 2], u32 tile, u32 own_rows, u32 weights) {
-    const bool first_use = tile == 0 || !points_stay();
-    const bool last_use = tile + 1 == tiles() || !points_stay();
-    u32 turn = point_turn_;
-    const auto use_slot = [&]<u32 Steps, bool First>() {
-      if (first_use) points_.acquire(turn);
-      centroids_.acquire(centroid_turn_);
-      const u64 a = gpu::matrix_at(points_.slot(turn) + own_rows);
-      const u64 b = gpu::matrix_at(centroids_.slot(centroid_turn_));
-      gpu::begin_products();
-      if constexpr (First) gpu::enqueue_product<0>(scores, gpu::matrix_at(weights), b);
+  template <u32 Steps, bool First>
+  __device__ void start_slot(u32 tile) {
+    if (tile == 0 || !points_stay()) points_.acquire(point_turn_);
+    centroids_.acquire(centroid_turn_);
+    const u64 a = gpu::matrix_at(points_.slot(point_turn_) + own_rows_);
+    const u64 b = gpu::matrix_at(centroids_.slot(centroid_turn_));
+    gpu::begin_products();
+    if constexpr (First) gpu::enqueue_product<0>(scores_, gpu::matrix_at(weights_), b);
 #pragma unroll
-      for (u32 step = 0; step < Steps; ++step) {
-        gpu::enqueue_product<1>(scores, gpu::advanced(a, step * point_bytes),
-                                gpu::advanced(b, (step + 1) * centroid_bytes));
-      }
-      gpu::end_products(scores);
+    for (u32 step = 0; step < Steps; ++step) {
+      gpu::enqueue_product<1>(scores_, gpu::advanced(a, step * point_bytes),
+                              gpu::advanced(b, (step + 1) * centroid_bytes));
+    }
+    gpu::commit_products();
+  }
+
+  /// Waits for a tile's first slot, and multiplies its others.
+  __device__ void complete(u32 tile) {
+    const bool last_use = tile + 1 == tiles() || !points_stay();
+    const u32 first_turn = point_turn_;
+    const auto end_slot = [&] {
+      gpu::await_products(scores_);
       if (gpu::lane_index() == 0) centroids_.release(centroid_turn_);
-      if (gpu::lane_index() == 0 && last_use) points_.release(turn);
-      ++turn;
+      if (gpu::lane_index() == 0 && last_use) points_.release(point_turn_);
+      ++point_turn_;
       ++centroid_turn_;
     };
-    use_slot.template operator()<Held, true>();
+    end_slot();
     u32 left = steps() - Held;
-    for (; left >= slot_steps; left -= slot_steps)
-      use_slot.template operator()<slot_steps, false>();
-    if (left == 1) use_slot.template operator()<1, false>();
-    if (left == 2) use_slot.template operator()<2, false>();
-    if (left == 3) use_slot.template operator()<3, false>();
-    if (last_use) point_turn_ = turn;
+    for (; left >= slot_steps; left -= slot_steps) start_slot<slot_steps, false>(tile), end_slot();
+    if (left == 1) start_slot<1, false>(tile), end_slot();
+    if (left == 2) start_slot<2, false>(tile), end_slot();
+    if (left == 3) start_slot<3, false>(tile), end_slot();
+    if (!last_use) point_turn_ = first_turn;
   }
 
   const FilterJob& job_;
@@ -128,6 +138,9 @@ class HopperFilter {
   gpu::Ring<ring_slots> centroids_;
   u32 point_turn_ = 0;
   u32 centroid_turn_ = 0;
+  u32 own_rows_ = 0;  ///< This warpgroup's offset in a step of points.
+  u32 weights_ = 0;
+  float scores_[Width / 2]{};
 };
 
 #endif

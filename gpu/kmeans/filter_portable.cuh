@@ -36,7 +36,8 @@ __global__ void __launch_bounds__(portable_threads) filter_portable(FilterJob jo
       multiply_blocks(scores, __ldg(a), __ldg(a + 64), b);
       multiply_blocks(scores, __ldg(a + 32), __ldg(a + 96), b + 32);
     }
-    sieve.add(scores, job, tile, job.copied.tile_norms[tile]);
+    sieve.sift(scores, job, job.copied.tile_norms[tile]);
+    sieve.list(tile);
   }
   sieve.finish(job, row);
 }

@@ -52,9 +52,10 @@ class Inertia {
 
   template <class T>
   double measure(const Data<T>& data, const u32* labels) {
-    const auto kernel = data.dims < wide_dims ? sum_inertia<distance_lanes, T> : sum_inertia<wide_lanes, T>;
+    const auto kernel =
+        data.dims < wide_dims ? sum_inertia<distance_lanes, T> : sum_inertia<wide_lanes, T>;
     kernel<<<static_cast<unsigned>(on_card_.size()), inertia_threads>>>(data, labels,
-                                                                             on_card_.data());
+                                                                        on_card_.data());
     on_card_.read(on_host_.data());
     return std::accumulate(on_host_.begin(), on_host_.end(), InertiaSum{}).value();
   }

@@ -7,6 +7,16 @@ namespace assay::kmeans {
 
 inline constexpr u32 recheck_threads = 256;
 
+/// For each multiprocessor. Short rows wait on memory, and want more warps; long ones want
+/// registers, to have more loads in flight.
+__host__ __device__ constexpr u32 recheck_blocks([[maybe_unused]] u32 team) {
+#if __CUDA_ARCH__ == 750
+  return 4;  // All that it can hold.
+#else
+  return team == wide_lanes ? 4 : 6;
+#endif
+}
+
 /// For a team. The teams of a warp take their nth candidates together, wherever those lie.
 template <u32 Team, class T>
 __device__ u32 nearest_shortlisted(const Data<T>& data, size_t row, const FilterJob& job) {
@@ -14,7 +24,8 @@ __device__ u32 nearest_shortlisted(const Data<T>& data, size_t row, const Filter
   const u32 member = threadIdx.x % Team;
   const u32 shift = gpu::lane_index() - member;
   const u32 team = gpu::whole_warp >> (gpu::warp_size - Team) << shift;
-  const u32 codes = member < 8 ? reinterpret_cast<const u32*>(job.shortlists + (row * quad))[member] : 0;
+  const u32 codes =
+      member < 8 ? reinterpret_cast<const u32*>(job.shortlists + (row * quad))[member] : 0;
   u32 candidates[2];
   u32 open = 0;
 #pragma unroll
@@ -56,7 +67,8 @@ __device__ void label_crowded(const Data<T>& data, size_t row, u32* labels) {
 }
 
 template <u32 Team, class T>
-__global__ void __launch_bounds__(recheck_threads, 4) recheck(Data<T> data, FilterJob job) {
+__global__ void __launch_bounds__(recheck_threads, recheck_blocks(Team))
+    recheck(Data<T> data, FilterJob job) {
   __shared__ u8 lists[recheck_threads / gpu::warp_size][gpu::window_rows];
   for (u32 at = blockIdx.x; at < job.copied.state->crowded; at += gridDim.x) {
     label_crowded<Team>(data, job.crowded_rows[at], job.labels);

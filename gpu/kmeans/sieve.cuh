@@ -54,9 +54,11 @@ class Sieve {
   /// The row that this thread owns, among its warp's 16.
   __device__ static u32 own_row() { return (gpu::lane_index() / quad) + (owns_lower() ? 8 : 0); }
 
-  __device__ Sieve(PointFacts facts, CopyError centroid_error) : facts_(facts), centroid_error_(centroid_error) {}
+  __device__ Sieve(PointFacts facts, CopyError centroid_error)
+      : facts_(facts), centroid_error_(centroid_error) {}
 
-  __device__ void add(const Scores& scores, const FilterJob& job, u32 tile, float largest_norm) {
+  /// Finds a tile's candidates, after which its scores are free. Call `list` next.
+  __device__ void sift(const Scores& scores, const FilterJob& job, float largest_norm) {
     const float low = least(scores);
     const auto ruling = standing_.take(
         low, job.bound.slack(facts_.norm, facts_.error, low, {largest_norm, centroid_error_}));
@@ -64,18 +66,27 @@ class Sieve {
     // the slack can spare, carries the rest of the ruling.
     const u32 own = (__float_as_uint(ruling.limit * sharpness) & ~1U) | (ruling.earlier ? 1 : 0);
     const u32 other = __shfl_xor_sync(gpu::whole_warp, own, 1);
-    rows_[0].add(scores, 0, owns_lower() ? other : own, tile);
-    rows_[1].add(scores, 1, owns_lower() ? own : other, tile);
+    rows_[0].sift(scores, 0, owns_lower() ? other : own);
+    rows_[1].sift(scores, 1, owns_lower() ? own : other);
+  }
+
+  __device__ void list(u32 tile) {
+    do {  // NOLINT(*-do-while): one pass nearly always does, and a test before it would cost more
+      rows_[0].push(tile);
+      rows_[1].push(tile);
+    } while ((rows_[0].mask | rows_[1].mask) != 0);
   }
 
   /// `row` is this thread's own.
   __device__ void finish(const FilterJob& job, u32 row) const {
     const u32 tally =
         fold_for_owner(rows_[0].tally(), rows_[1].tally(), [](u32 a, u32 b) { return a + b; });
-    const bool usable = tally < overflow && job.bound.reach(facts_.norm, standing_.best) < job.reach_limit;
+    const bool usable =
+        tally < overflow && job.bound.reach(facts_.norm, standing_.best) < job.reach_limit;
     const bool sure = tally / one == 1;
     if (threadIdx.x % quad < 2 && row < job.n) {
-      job.labels[row] = usable && sure ? job.centroid_in<Width>(tally - one) : (usable ? unsure_label : no_label);
+      job.labels[row] =
+          usable && sure ? job.centroid_in<Width>(tally - one) : (usable ? unsure_label : no_label);
       if (!usable) job.crowded_rows[atomicAdd(&job.copied.state->crowded, 1U)] = row;
     }
     const u32 open = __ballot_sync(gpu::whole_warp, !sure) >> (gpu::lane_index() & ~(quad - 1));
@@ -97,28 +108,16 @@ class Sieve {
     return scores[(i / 2 * 4) + (2 * row) + (i % 2)];
   }
 
-  /// Folds a thread's scores for each row with `three`, and then the own row's over the quad.
-  template <class Value, class Three>
-  __device__ static Value fold_scores(const Scores& scores, Three three) {
-    Value folded[2];
-#pragma unroll
-    for (u32 row = 0; row < 2; ++row) {
-      const auto value = [&](u32 i) { return bits_as<Value>(score(scores, row, i)); };
-      folded[row] = three(value(0), value(1), value(1));
-#pragma unroll
-      for (u32 i = 2; i < own_scores; i += 2) folded[row] = three(folded[row], value(i), value(i + 1));
-    }
-    return fold_for_owner(folded[0], folded[1], [=](Value a, Value b) { return three(a, b, b); });
-  }
-
-  /// The own row's least score. When that is negative, as it mostly is, it has the largest bits,
-  /// and Hopper compares three integers in one instruction.
+  /// The own row's least score.
   __device__ static float least(const Scores& scores) {
-    const u32 largest = fold_scores<u32>(scores, [](u32 a, u32 b, u32 c) { return __vimax3_u32(a, b, c); });
-    if (__all_sync(gpu::whole_warp, largest >> 31) != 0) return __uint_as_float(largest);
-    // A row with no negative score is in the order of its bits as signed integers.
-    const int smallest = fold_scores<int>(scores, [](int a, int b, int c) { return __vimin3_s32(a, b, c); });
-    return largest >> 31 != 0 ? __uint_as_float(largest) : __int_as_float(smallest);
+    float lows[2][2];
+#pragma unroll
+    for (u32 i = 0; i < Width / 2; ++i) {
+      float& low = lows[i / 2 % 2][i % 2];
+      low = i < 4 ? scores[i] : fminf(low, scores[i]);
+    }
+    return fold_for_owner(fminf(lows[0][0], lows[0][1]), fminf(lows[1][0], lows[1][1]),
+                          [](float a, float b) { return fminf(a, b); });
   }
 
   /// Folds each row's values over the quad, and returns the own row's.
@@ -131,9 +130,10 @@ class Sieve {
 
   struct Row {
     u32 count = 0;
+    u32 mask = 0;  ///< The present tile's candidates that are not yet listed.
     u64 list = 0;
 
-    __device__ void add(const Scores& scores, u32 row, u32 limit, u32 tile) {
+    __device__ void sift(const Scores& scores, u32 row, u32 limit) {
       if ((limit & 1) == 0) list = count = 0;
       // Whole numbers added to 2^23 are its low bits.
       float halves[2]{0x1p23F, 0x1p23F};
@@ -143,17 +143,17 @@ class Sieve {
             __saturatef(fmaf(score(scores, row, i), -sharpness, __uint_as_float(limit)));
         halves[i / 16] = fmaf(below, static_cast<float>(1U << (i % 16)), halves[i / 16]);
       }
-      u32 mask = __byte_perm(__float_as_uint(halves[0]), __float_as_uint(halves[1]), 0x5410);
-      count += __popc(mask);
-      if (mask != 0) mask = push(mask, tile);
-      while (mask != 0) mask = push(mask, tile);
+      mask = __byte_perm(__float_as_uint(halves[0]), __float_as_uint(halves[1]), 0x5410);
+      asm volatile("" : "+r"(mask));  // Keeps this work from sinking below the next products.
     }
 
-    /// Lists the highest bit of `mask`, and returns the others.
-    __device__ u32 push(u32 mask, u32 tile) {
+    /// Lists the highest bit of `mask`, if there is one, without a branch.
+    __device__ void push(u32 tile) {
       const auto length = static_cast<u32>(32 - __clz(static_cast<int>(mask)));
-      list = (list << 16) | ((tile * own_scores) + length);
-      return mask ^ (1U << (length - 1));
+      const u32 any = lesser(mask, 1U);
+      count += any;
+      list = (list << (16 * any)) | (any * ((tile * own_scores) + length));
+      mask &= __funnelshift_lc(0xffffffff, 0, length) >> 1;
     }
 
     [[nodiscard]] __device__ u32 tally() const {

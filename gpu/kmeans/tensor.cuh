@@ -61,8 +61,10 @@ class TensorAssigner final : public Assigner<T> {
     } else {
       filter_portable<Width><<<gpu::blocks_for(data.n, portable_rows), portable_threads>>>(job);
     }
-    const auto kernel = data.dims < wide_dims ? recheck<distance_lanes, T> : recheck<wide_lanes, T>;
-    kernel<<<gpu::blocks_for(data.n, 64, multiprocessors_ * 16), recheck_threads>>>(data, job);
+    const u32 team = data.dims < wide_dims ? distance_lanes : wide_lanes;
+    const auto kernel = team == wide_lanes ? recheck<wide_lanes, T> : recheck<distance_lanes, T>;
+    kernel<<<gpu::blocks_for(data.n, 64, multiprocessors_ * recheck_blocks(team)),
+             recheck_threads>>>(data, job);
   }
 
  private:

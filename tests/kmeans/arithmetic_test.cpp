@@ -5,6 +5,7 @@
 #include <set>
 
 #include "algorithms/expansion.hpp"
+#include "algorithms/kmeans/fixed_point.hpp"
 #include "algorithms/kmeans/inertia.hpp"
 #include "algorithms/kmeans/seeding.hpp"
 #include "datasets/base/hash.hpp"
@@ -20,9 +21,11 @@ double integer_mean(const std::vector<double>& values) {
   for (const double value : values) range.include(value);
   const Grid grid = grid_for(range, values.size());
   std::vector<i64> limbs(static_cast<size_t>(grid.limbs));
-  for (const double value : values) {
-    for (int limb = 0; limb < grid.limbs; ++limb)
-      limbs[size_t(limb)] += digit_of(value, grid, limb);
+  for (double rest : values) {
+    for (int limb = grid.limbs - 1; limb >= 0; --limb) {
+      limbs[size_t(limb)] += peel_digit(rest, rounder_for(grid, limb));
+    }
+    EXPECT_EQ(rest, 0);
   }
   return mean_of(limbs.data(), 1, grid, values.size());
 }

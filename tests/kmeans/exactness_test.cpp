@@ -144,7 +144,8 @@ TEST_P(TunedKmeans, LargeShapes) {
   for (const auto [n, dims, k] : {Shape{600'000, 2, 20},
                                   {150'000, 20, 17},
                                   {9000, 130, 300},
-                                  {2500, 290, 1000}, {3000, 1100, 12},
+                                  {2500, 290, 1000},
+                                  {3000, 1100, 12},
                                   {6000, 17, 4100}}) {
     KmeansCase(blob_points(n, dims, k, Dtype::f32, 3), k, 2).expect_exact(GetParam());
   }

@@ -77,7 +77,7 @@ Vector load(const void* address) {
 template <class T>
 void prefetch(const T* values, size_t count) {
   const auto* bytes = reinterpret_cast<const char*>(values);
-  const size_t size = lesser<size_t>(count * sizeof(T), 4096);
+  const auto size = lesser<size_t>(count * sizeof(T), 4096);
   for (size_t at = 0; at < size; at += 64) __builtin_prefetch(bytes + at, 0, 2);
 }
 

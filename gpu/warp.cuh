@@ -20,6 +20,12 @@ __device__ inline void prefetch(const void* address) {
   asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
 }
 
+/// What another block may have written during this kernel.
+template <class T>
+__device__ T latest(const T* address) {
+  return *static_cast<const volatile T*>(address);
+}
+
 /// Enough blocks of `per_block` for `items`, and at most `most`.
 inline unsigned blocks_for(size_t items, size_t per_block, size_t most = 0x7fffffff) {
   return static_cast<unsigned>(lesser(ceil_div(items, per_block), most));
@@ -48,7 +54,7 @@ inline constexpr u32 window_rows = 256;
 /// that are `chosen` in `list`: `window_rows` bytes of shared memory for this warp alone.
 template <class Chosen, class Body>
 __device__ void for_each_window(size_t n, u8* list, Chosen chosen, Body body) {
-  const size_t window = lesser<size_t>(round_up(ceil_div(n, 4 * warps_in_grid()), 8), window_rows);
+  const auto window = lesser<size_t>(round_up(ceil_div(n, 4 * warps_in_grid()), 8), window_rows);
   for (size_t first = warp_in_grid() * window; first < n; first += warps_in_grid() * window) {
     const auto rows = static_cast<u32>(lesser(window, n - first));
     bool picked[window_rows / warp_size];

@@ -55,8 +55,8 @@ Grid grid_for(const BitRange<T>& range, size_t n) {
 
 /// A double whose last bit is worth one unit of `limb`, with room to add or take any digit.
 ASSAY_SHARED double rounder_for(const Grid& grid, int limb) {
-  const auto field = static_cast<u64>(grid.low + (limb * grid.width) + 1075);
-  return bits_as<double>((field << 52) | (u64{1} << 51));
+  const int field = grid.low + (limb * grid.width) + 1075;
+  return bits_as<double>((static_cast<u64>(field) << 52) | (u64{1} << 51));
 }
 
 /// Takes the nearest whole number of units out of `rest`, exactly, and returns it. Peel the limbs

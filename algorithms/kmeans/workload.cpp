@@ -63,16 +63,16 @@ class KmeansWorkload final : public Workload {
       : seed_(settings.seed()),
         init_(settings.text("init").value_or("kmeans++")),
         output_(settings.text("output")) {
-    std::optional<Points> start_file;
-    if (init_ != "kmeans++" && init_ != "first") {
-      start_file = read_points(init_, {.dtype = Dtype::f64});
-    }
-    problem_.k = settings.count("k").value_or(start_file ? start_file->n : 0);
+    problem_.k = settings.count("k").value_or(0);
     plan_rounds(settings);
     if (output_) prepare_output(*output_, settings.text("input").value_or(""));
+    const auto saved = settings.text("save-data");
+    for (const char* input : {"input", "init"}) {
+      if (saved) refuse_to_replace(*saved, settings.text(input).value_or(""));
+    }
 
     Stopwatch watch;
-    load_points(settings);
+    std::optional<Points> start_file = load_points_and_start(settings);
     load_seconds_ = watch.lap();
     if (start_file) {
       take_start(std::move(*start_file));
@@ -80,10 +80,7 @@ class KmeansWorkload final : public Workload {
       choose_start(progress);
     }
     seed_seconds_ = watch.lap();
-    if (const auto path = settings.text("save-data")) {
-      refuse_to_replace(*path, settings.text("input").value_or(""));
-      write_npy(*path, points_);
-    }
+    if (saved) write_npy(*saved, points_);
     data_hash_ = hash_of({points_.values.bytes()});
     start_hash_ = hash_of({start_.bytes()});
     publish();
@@ -173,15 +170,25 @@ class KmeansWorkload final : public Workload {
     problem_.recorded = {1, middle, rounds > middle ? rounds : 0};
   }
 
-  void load_points(const Settings& settings) {
+  /// Returns the start if it is a file.
+  std::optional<Points> load_points_and_start(const Settings& settings) {
+    const bool start_is_file = init_ != "kmeans++" && init_ != "first";
+    std::optional<Points> start;
+    const auto read_start = [&] {
+      if (start_is_file)
+        start = read_points(init_, {.dtype = Dtype::f64, .known_names = points_.names});
+      if (problem_.k == 0) problem_.k = start ? start->n : default_k;
+    };
     if (const auto path = settings.text("input")) {
       settings.forbid({"n", "dims", "data"}, "is for generated data, and --input names a file");
-      if (problem_.k == 0) fail(Exit::usage, "say how many clusters to find, with --k");
+      if (problem_.k == 0 && !start_is_file)
+        fail(Exit::usage, "say how many clusters to find, with --k");
       source_ = std::filesystem::path(*path).filename();
       points_ = read_points(*path, read_options(settings));
+      read_start();
     } else {
       settings.forbid({"columns", "drop", "header", "delimiter", "decimal"}, "needs --input");
-      if (problem_.k == 0) problem_.k = default_k;
+      read_start();
       source_ = settings.choice("data", {"blobs", "uniform"}).value_or("blobs");
       const u64 n = settings.count("n").value_or(default_n);
       const u64 dims = settings.count("dims").value_or(default_dims);
@@ -195,6 +202,7 @@ class KmeansWorkload final : public Workload {
     problem_.n = points_.n;
     problem_.dims = points_.dims;
     problem_.dtype = points_.dtype;
+    return start;
   }
 
   void take_start(Points start) {

@@ -147,12 +147,9 @@ Exit run_command(const Settings& settings) {
   Selection selection(settings, algorithm);
 
   const std::string json_path = settings.text("json").value_or("");
-  std::optional<AtomicFile> json_file;
-  if (settings.has("json") && json_path != "-") {
-    for (const char* input : {"input", "init"}) {
-      refuse_to_replace(json_path, settings.text(input).value_or(""));
-    }
-    json_file.emplace(json_path);
+  const bool to_file = settings.has("json") && json_path != "-";
+  for (const char* input : {"input", "init"}) {
+    if (to_file) refuse_to_replace(json_path, settings.text(input).value_or(""));
   }
 
   const SharedMemory shared_progress(sizeof(Progress), "progress");
@@ -161,6 +158,8 @@ Exit run_command(const Settings& settings) {
     const ProgressBar bar("loading", progress);
     return algorithm.load(settings, progress);
   }();
+  std::optional<AtomicFile> json_file;  // Not sooner: loading makes the folder of --output.
+  if (to_file) json_file.emplace(json_path);
   Measurer measurer(algorithm, *workload, options, shared_progress);
   Json rows = Json::array();
   Exit status = measure_all(measurer, selection, progress, rows);

@@ -104,7 +104,7 @@ class Worker {
         answers.push_back(algorithm_->summarise(views_, scratch.bytes()));
       }
     };
-    benchmark::RegisterBenchmark("cell", timed)  // NOLINT(*NewDeleteLeaks): the registry owns it
+    benchmark::RegisterBenchmark("cell", timed)
         ->UseManualTime()
         ->Iterations(1)
         ->Repetitions(static_cast<int>(repeats));

@@ -110,10 +110,8 @@ std::string winner(const Json& cpu, const Json& gpu, const char* phase) {
 std::string verdict_line(const Json& rows) {
   const Json* cpu = tuned_row(rows, "cpu");
   const Json* gpu = tuned_row(rows, "gpu");
-  if (cpu == nullptr || gpu == nullptr) {
-    return fmt::format("No verdict: it needs a verified tuned row from the {} too.",
-                       cpu != nullptr ? "GPU" : (gpu != nullptr ? "CPU" : "CPU and the GPU"));
-  }
+  if (cpu == nullptr || gpu == nullptr)
+    return "No verdict: it needs verified tuned rows from both the CPU and the GPU.";
   for (const auto& [field, value] : cpu->at("workload").items()) {
     if (gpu->at("workload").value(field, Json()) != value) {
       return fmt::format("No verdict: the rows differ in {}.", field);

@@ -84,7 +84,8 @@ class Copies {
       } else {
         std::copy(words.begin(), words.end(), &centroid_words_[place * pairs_]);
       }
-      const bool twin = place > 0 && std::equal(own, own + dims, centroid(order_[place - 1]));
+      const bool twin = place > 0 && order_[place - 1] < order_[place] &&
+                        std::equal(own, own + dims, centroid(order_[place - 1]));
       steps_[place] = norm < far_norm ? norm * (1 / quantised_norm) : 0;
       half_norms_[place] = norm < far_norm && !twin
                                ? static_cast<float>(totals_[order_[place]].square / 2)

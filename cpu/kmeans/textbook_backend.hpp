@@ -28,7 +28,7 @@ class TextbookBackend : public HostState<T> {
 
   void step(u32 round) {
     assign();
-    if (!std::equal(&labels[0], &labels[input.n], &spare_[0])) this->moved_in = round;
+    if (!std::equal(labels.data(), labels.data() + input.n, spare_.data())) this->moved_in = round;
     this->for_each_share([&](Range rows, size_t part) { sum(rows, &tables_[part * table_size_]); });
 #pragma omp parallel for num_threads(threads)
     for (size_t c = 0; c < input.k; ++c) divide(c);

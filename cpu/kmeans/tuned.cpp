@@ -1,7 +1,7 @@
 // K-means, tuned: float64's exact answer, at the speed of 16-bit arithmetic. A filter labels most
 // points from small copies, the rest are rechecked, and only points that moved touch the sums.
 #include <numeric>
-#include <optional>
+
 #include <vector>
 
 #include "algorithms/kmeans/inertia.hpp"
@@ -35,7 +35,9 @@ class Tuned : public HostState<T> {
 
   void prepare() {
     this->forget_labels();
-    sums_.emplace(input, grid_for(assigner_.take_points(), input.n), threads);
+    sums_.reset();
+    sums_ = std::make_unique<ClusterSums<T>>(input, grid_for(assigner_.take_points(), input.n),
+                                             threads);
   }
 
   void step(u32 round) {
@@ -61,7 +63,7 @@ class Tuned : public HostState<T> {
  private:
   Assigner<T> assigner_;
   cpu::Buffer<u32> previous_;
-  std::optional<ClusterSums<T>> sums_;
+  std::unique_ptr<ClusterSums<T>> sums_;
 };
 
 }  // namespace

@@ -56,7 +56,7 @@ void AtomicFile::write_failed() const {
 }
 
 void refuse_to_replace(const fs::path& output, const fs::path& input) {
-  if (std::error_code absent; fs::equivalent(output, input, absent)) {
+  if (std::error_code absent; fs::equivalent(output, input == "-" ? "/dev/stdin" : input, absent)) {
     fail(Exit::usage, "writing {} would replace an input; choose another name", output.string());
   }
 }

@@ -106,9 +106,9 @@ Header read_header(std::istream& file, const std::string& path) {
 template <class T>
 class TableReader {
  public:
-  TableReader(const std::string& path, const Header& header, const std::vector<size_t>& used,
+  TableReader(std::string path, const Header& header, const std::vector<size_t>& used,
               Points& points)
-      : path_(path), header_(header), place_(header.dims, unused), points_(&points) {
+      : path_(std::move(path)), header_(header), place_(header.dims, unused), points_(&points) {
     for (size_t j = 0; j < used.size(); ++j) place_[used[j]] = j;
     in_order_ = !header.by_column && used.size() == header.dims && std::ranges::is_sorted(used);
   }

@@ -16,6 +16,9 @@ struct ReadOptions {
   std::optional<char> delimiter{};
   std::optional<char> decimal{};
   std::optional<bool> header{};
+  /// The columns that the file should have. A first row of these names is a header, and a file
+  /// with this many columns has no row numbers.
+  std::vector<std::string> known_names{};
 };
 
 Points read_npy(const std::string& path, const ReadOptions& options);

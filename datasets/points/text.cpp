@@ -28,6 +28,7 @@ struct Batch {
   std::string text;
   std::vector<std::pair<size_t, u64>> records;  ///< Where each ends in `text`, and its line.
   std::vector<double> values;
+  size_t skipped = 0;
 };
 
 /// Whether a double quote that opens a field is still open at the end of `text`.
@@ -41,8 +42,8 @@ bool ends_inside_quotes(std::string_view text, bool inside) {
 
 class TextReader {
  public:
-  TextReader(const std::string& path, const ReadOptions& options)
-      : path_(path), options_(options), lines_(path) {}
+  TextReader(const std::string& path, ReadOptions options)
+      : path_(path), options_(std::move(options)), lines_(path) {}
 
   Points read() {
     Batch& first = batches_.emplace_back();
@@ -90,6 +91,7 @@ class TextReader {
       in_parallel(batches_.size() - done, [&](size_t b) { parse(batches_[done + b]); });
       for (size_t b = done; b < batches_.size(); ++b) {
         rows_ += batches_[b].values.size() / used_.size();
+        skipped_ += batches_[b].skipped;
       }
       require_memory(static_cast<double>(rows_ * used_.size() * sizeof(double)), path_);
     }
@@ -103,7 +105,11 @@ class TextReader {
     for (const auto& [end, line] : std::exchange(batch.records, {})) {
       const std::string_view record = std::string_view(text).substr(begin, end - begin);
       begin = end;
-      if (line < layout_.first_line || !split_row(record, line, fields)) continue;
+      if (line < layout_.first_line) continue;
+      if (!split_row(record, line, fields)) {
+        ++batch.skipped;
+        continue;
+      }
       for (const size_t j : used_) batch.values.push_back(coordinate(fields[j], line, j));
     }
   }
@@ -143,7 +149,7 @@ class TextReader {
     for (const Batch& batch : batches_) {
       for (size_t at = place; at < batch.values.size(); at += used_.size()) {
         const double value = batch.values[at];
-        if (previous ? value != *previous + 1 : value != std::trunc(value)) return false;
+        if (previous ? value - *previous != 1 : value != std::trunc(value)) return false;
         previous = value;
       }
     }
@@ -165,7 +171,8 @@ class TextReader {
     std::vector<size_t> kept;
     for (size_t place = 0; place < used_.size(); ++place) {
       const bool last_left = kept.empty() && place + 1 == used_.size();
-      if (options_.columns.empty() && !last_left && is_row_number(place)) {
+      if (options_.columns.empty() && used_.size() != options_.known_names.size() && !last_left &&
+          is_row_number(place)) {
         layout_.columns[used_[place]].left_out = "row number";
       } else {
         kept.push_back(place);
@@ -192,6 +199,9 @@ class TextReader {
       }
     });
     points.notes.push_back(fmt::format("read {} rows: {}", rows_, describe(layout_)));
+    if (skipped_ > 0)
+      points.notes.push_back(
+          fmt::format("comments and empty rows skipped among the data: {}", skipped_));
     std::erase_if(used_, [&](size_t j) { return !layout_.columns[j].left_out.empty(); });
     name_columns(points, layout_.columns, used_);
     return points;
@@ -206,6 +216,7 @@ class TextReader {
   std::vector<size_t> used_;
   std::deque<Batch> batches_;
   size_t rows_ = 0;
+  size_t skipped_ = 0;
 };
 
 }  // namespace

@@ -21,8 +21,12 @@ bool is_number(std::string_view field) {
 
 /// Digits with marks that no parser may guess at, such as "1,234.5" or "1 234".
 bool is_grouped_number(std::string_view field) {
-  return field.find_first_not_of("0123456789.,' ", field.starts_with('-') ? 1 : 0) == npos &&
-         field.find_first_of("0123456789") != npos && field.find_first_of(",' ") != npos;
+  // The bytes after the space are those of the Unicode minus and of no-break spaces.
+  constexpr std::string_view digits = "0123456789.";
+  constexpr std::string_view allowed = "0123456789.,' \xe2\x88\x92\xc2\xa0\x80\xaf";
+  if (field.starts_with('-')) field.remove_prefix(1);
+  return field.find_first_not_of(allowed) == npos && field.find_first_of("0123456789") != npos &&
+         field.find_first_not_of(digits) != npos;
 }
 
 bool is_missing(std::string_view field) {
@@ -91,8 +95,8 @@ Table cut_best(std::span<const NumberedLine> sample) {
   return spaced;
 }
 
-/// Removes the prose above the table, and returns how many lines it had.
-size_t strip_titles(Table& table, const std::string& path, const ReadOptions& options) {
+/// Removes the prose above the table, and returns it.
+std::vector<Row> strip_titles(Table& table, const std::string& path) {
   const auto is_title = [&](const Row& row) {
     if (count_numbers(row.fields) == row.fields.size()) return false;
     if (row.fields.size() != table.width) return true;
@@ -103,16 +107,46 @@ size_t strip_titles(Table& table, const std::string& path, const ReadOptions& op
   };
   const auto first = std::ranges::find_if_not(table.rows, is_title);
   if (first == table.rows.end()) fail(Exit::usage, "{} has 0 rows of numbers", path);
-  const auto titles = static_cast<size_t>(first - table.rows.begin());
-  if (titles > 0 && !options.delimiter && table.delimiter == ',' && table.width == 2 &&
-      first[-1].fields.size() == 1 && count_numbers(first->fields) == 2) {
+  std::vector<Row> titles(table.rows.begin(), first);
+  table.rows.erase(table.rows.begin(), first);
+  return titles;
+}
+
+/// Refuses a title, right above data, that could be something else.
+void check_last_title(const Row& title, const Table& table, const ReadOptions& options,
+                      const std::string& path) {
+  const Row& first = table.rows[0];
+  const size_t numbers = count_numbers(first.fields);
+  if (!options.delimiter && table.delimiter == ',' && title.fields.size() == 1 &&
+      table.width == 2 && numbers == 2) {
     fail(Exit::usage,
          "{}, line {}: is this two columns under a title, or one with decimal commas? Say "
          "--delimiter comma or --decimal comma",
-         path, first->line);
+         path, first.line);
   }
-  table.rows.erase(table.rows.begin(), first);
-  return titles;
+  // Prose has spaces, and may well have a number or two.
+  if (count_numbers(title.fields) >= (table.delimiter == blanks ? numbers : 1)) {
+    fail(Exit::usage, "{}, line {}: {} fields, where the table has {}", path, title.line,
+         title.fields.size(), table.width);
+  }
+}
+
+/// Names in the line above the data that do not form one of its rows: behind a comment mark, as
+/// NumPy writes them, or one short, for R's row names or for trailing delimiters.
+std::optional<Fields> names_above(std::span<const NumberedLine> sample, const Table& table) {
+  const Row& first = table.rows[0];
+  const auto line = std::ranges::find(sample, first.line, &NumberedLine::number);
+  if (line == sample.begin()) return std::nullopt;
+  std::string_view text = trimmed(line[-1].text);
+  const bool comment = is_comment(text, false);
+  text.remove_prefix(comment ? 1 : 0);
+  Fields names;
+  if (!split(text, table.delimiter, names) || !std::ranges::all_of(names, is_word))
+    return std::nullopt;
+  if (names.size() + 1 == first.fields.size() && !comment) {
+    names.emplace(first.fields.back().empty() ? names.end() : names.begin());
+  }
+  return names.size() == first.fields.size() ? std::optional(names) : std::nullopt;
 }
 
 /// Why each column is no coordinate, judged by most of its cells in `rows`.
@@ -134,23 +168,30 @@ std::vector<Column> classify(std::span<const Row> rows, size_t width) {
   return columns;
 }
 
-/// Whether the first row's numbers count up by one, as 0,1,2 and 2019,2020,2021 do, above
-/// fractions.
+/// Whether the first row, and no other, is rising whole numbers that could be names: years, even
+/// steps, or any at all above fractions.
 bool looks_like_numbered_header(const Table& table) {
-  std::vector<double> numbers;
-  for (const std::string_view field : table.rows[0].fields) {
-    const auto number = parse_number(field, '.');
-    if (number && field.find('.') == npos) numbers.push_back(*number);
-  }
-  const auto breaks = [](double a, double b) { return b != a + 1; };
   const auto has_fraction = [](const Row& row) {
     return std::ranges::any_of(row.fields, [](std::string_view field) {
       return is_number(field) && field.find_first_of(".,") != npos;
     });
   };
-  return numbers.size() >= 2 && numbers.size() == count_numbers(table.rows[0].fields) &&
-         std::ranges::adjacent_find(numbers, breaks) == numbers.end() &&
-         (table.rows[0].fields[0].empty() || std::ranges::any_of(table.rows, has_fraction));
+  const bool fractions = std::ranges::any_of(table.rows, has_fraction);
+  const auto like_names = [&](const Row& row) {
+    std::vector<double> numbers;
+    for (const std::string_view field : row.fields) {
+      if (const auto number = parse_number(field, '.')) numbers.push_back(*number);
+    }
+    if (numbers.size() < 2 || has_fraction(row) ||
+        std::ranges::adjacent_find(numbers, std::greater_equal()) != numbers.end()) {
+      return false;
+    }
+    const auto uneven = [&](double a, double b) { return b - a != numbers[1] - numbers[0]; };
+    return fractions || (numbers.front() >= 1800 && numbers.back() <= 2200) ||
+           (numbers.size() > 2 && std::ranges::adjacent_find(numbers, uneven) == numbers.end());
+  };
+  const Row& first = table.rows[0];
+  return like_names(first) && std::none_of(table.rows.begin() + 1, table.rows.end(), like_names);
 }
 
 bool has_header(const Table& table, const std::string& path) {
@@ -164,36 +205,61 @@ bool has_header(const Table& table, const std::string& path) {
     ++(is_word(first[j]) ? words : numbers);
   }
   if (numbers == 0) return words > 0;
-  if (words == 0 && !looks_like_numbered_header(table)) return false;
   if (words == 0 && first[0].empty() && first[1] == "0") return true;  // As pandas writes it.
+  if (words == 0 && !looks_like_numbered_header(table)) return false;
   fail(Exit::usage, "{}, line {}: this could be a header or data; say --header yes or --header no",
        path, table.rows[0].line);
 }
 
-char find_decimal(std::span<const Row> rows, const std::vector<Column>& columns,
-                  const std::string& path) {
-  size_t points = 0;
-  size_t commas = 0;
+/// How often a mark appears in numbers, and how often it could be a thousands separator.
+struct MarkUse {
+  size_t all = 0;
   size_t like_thousands = 0;
+
+  void see(std::string_view number, char mark) {
+    const size_t at = number.find(mark);
+    if (at == npos) return;
+    ++all;
+    if (at + 4 == number.size() && at <= 4 && !number.starts_with('0')) ++like_thousands;
+  }
+};
+
+char find_decimal(std::span<const Row> rows, const TextLayout& layout, const std::string& path) {
+  MarkUse points;
+  MarkUse commas;
   for (const Row& row : rows) {
-    for (size_t j = 0; j < std::min(columns.size(), row.fields.size()); ++j) {
-      const std::string_view field = row.fields[j];
-      if (!columns[j].left_out.empty() || !is_number(field)) continue;
-      if (field.find('.') != npos) ++points;
-      const size_t comma = field.find(',');
-      if (comma == npos) continue;
-      ++commas;
-      if (comma + 4 == field.size() && !field.starts_with("0,")) ++like_thousands;
+    for (size_t j = 0; j < std::min(layout.columns.size(), row.fields.size()); ++j) {
+      if (!layout.columns[j].left_out.empty() || !is_number(row.fields[j])) continue;
+      points.see(row.fields[j], '.');
+      commas.see(row.fields[j], ',');
     }
   }
-  if (commas <= points) return '.';
-  if (commas == like_thousands) {
+  const bool comma = commas.all > points.all;
+  const MarkUse& use = comma ? commas : points;
+  // Semicolons are the sign of a locale whose thousands have points.
+  if ((comma || layout.delimiter == ';') && use.all > 0 && use.all == use.like_thousands) {
     fail(Exit::usage,
-         "{}: the commas in its numbers could mark decimals or thousands; say --decimal comma, or "
+         "{0}: the {1}s in its numbers could mark decimals or thousands; say --decimal {1}, or "
          "save it without thousands separators",
-         path);
+         path, comma ? "comma" : "point");
   }
-  return ',';
+  return comma ? ',' : '.';
+}
+
+/// The header, taken out of `table` if it is one of its rows.
+std::optional<Fields> take_header(std::span<const NumberedLine> sample, Table& table,
+                                  const ReadOptions& options, const std::string& path) {
+  if (options.header == false) return std::nullopt;
+  const Fields first = table.rows[0].fields;
+  if (count_numbers(first) > 0) {
+    if (auto names = names_above(sample, table)) return names;
+  }
+  if (!options.header && !std::ranges::equal(first, options.known_names) &&
+      !has_header(table, path)) {
+    return std::nullopt;
+  }
+  table.rows.erase(table.rows.begin());
+  return first;
 }
 
 void take_names(std::vector<Column>& columns, const Fields& header) {
@@ -221,14 +287,19 @@ TextLayout detect_layout(std::span<const NumberedLine> sample, const ReadOptions
   });
   TextLayout layout;
   layout.delimiter = table.delimiter;
-  layout.titles = strip_titles(table, path, options);
-  layout.header = options.header ? *options.header : has_header(table, path);
-  const auto data = std::span(table.rows).subspan(layout.header ? 1 : 0);
-  if (data.empty()) fail(Exit::usage, "{} has a header and 0 rows", path);
-  layout.first_line = layout.header ? table.rows[0].line + 1 : data[0].line;
-  layout.columns = classify(data, table.rows[0].fields.size());
-  if (layout.header) take_names(layout.columns, table.rows[0].fields);
-  layout.decimal = options.decimal ? *options.decimal : find_decimal(data, layout.columns, path);
+  const std::vector<Row> titles = strip_titles(table, path);
+  const u64 top = table.rows[0].line;
+  const size_t width = table.rows[0].fields.size();
+  const std::optional<Fields> header = take_header(sample, table, options, path);
+  if (table.rows.empty()) fail(Exit::usage, "{} has a header and 0 rows", path);
+  const bool data_on_top = table.rows[0].line == top;
+  if (data_on_top && !titles.empty()) check_last_title(titles.back(), table, options, path);
+  layout.header = header.has_value();
+  layout.titles = titles.size() - (header && data_on_top && !titles.empty() ? 1 : 0);
+  layout.first_line = data_on_top ? top : top + 1;
+  layout.columns = classify(table.rows, width);
+  if (header) take_names(layout.columns, *header);
+  layout.decimal = options.decimal ? *options.decimal : find_decimal(table.rows, layout, path);
   return layout;
 }
 

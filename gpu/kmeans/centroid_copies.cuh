@@ -64,7 +64,8 @@ __device__ Rank rank_centroid(const Data<T>& data, const CentroidTotals* keys, u
 
 /// Floats that are not negative are in the order of their bits.
 __device__ inline void raise_to(float* largest, float value) {
-  if (value > __ldcg(largest)) atomicMax(reinterpret_cast<int*>(largest), __float_as_int(value));
+  if (value > gpu::latest(largest))
+    atomicMax(reinterpret_cast<int*>(largest), __float_as_int(value));
 }
 
 /// A warp for each centroid, and for each place of padding.

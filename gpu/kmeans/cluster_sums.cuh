@@ -70,6 +70,22 @@ struct Mover {
     add_to<InShared>(cells + to, term);
     if (from != nowhere) add_to<InShared>(cells + from, -term);
   }
+
+  /// `cells` is the first value's in the lowest limb, and the other values' lie `stride` apart.
+  __device__ void carry_values(double (&rest)[lane_columns], Counter* cells, u32 columns,
+                               u32 stride, const Grid& grid) const {
+    bool more = true;
+#pragma unroll 1
+    for (int limb = grid.limbs - 1; more && limb >= 0; --limb) {
+      more = false;
+#pragma unroll
+      for (u32 b = 0; b < lane_columns; ++b) {
+        const i64 digit = peel_digit(rest[b], rounder_for(grid, limb));
+        if (digit != 0) carry(cells + ((limb * columns) + (b * stride)), digit);
+        more |= rest[b] != 0;
+      }
+    }
+  }
 };
 
 /// Moves the rows in a warp's `list`. `x` is the slice's first column of row `first`.
@@ -94,18 +110,7 @@ __device__ void move_listed(const MoveJob& job, const SumTable& table, const T* 
       for (u32 b = 0; b < batch; ++b) {
         rest[b] = j + (b * lanes) < table.columns ? __ldg(own + j + (b * lanes)) : 0;
       }
-      bool more = true;
-#pragma unroll 1
-      for (int limb = job.grid.limbs - 1; more && limb >= 0; --limb) {
-        Counter* cells = table.cells + ((limb * table.columns) + j);
-        more = false;
-#pragma unroll
-        for (u32 b = 0; b < batch; ++b) {
-          const i64 digit = peel_digit(rest[b], rounder_for(job.grid, limb));
-          if (digit != 0) mover.carry(cells + (b * lanes), digit);
-          more |= rest[b] != 0;
-        }
-      }
+      mover.carry_values(rest, table.cells + j, table.columns, lanes, job.grid);
     }
   }
 }

@@ -43,9 +43,9 @@ template <class T>
 __device__ void merge_into(BitRange<T> own, BitRange<T>* range) {
   using Bits = std::conditional_t<sizeof(T) == 4, unsigned, unsigned long long>;
   // Nearly always an earlier warp has found as much, and there is nothing to write.
-  if (own.largest > __ldcg(&range->largest))
+  if (own.largest > gpu::latest(&range->largest))
     atomicMax(reinterpret_cast<Bits*>(&range->largest), own.largest);
-  if (own.finest < __ldcg(&range->finest))
+  if (own.finest < gpu::latest(&range->finest))
     atomicMin(reinterpret_cast<Bits*>(&range->finest), own.finest);
 }
 

@@ -36,7 +36,7 @@ struct DirectCentroids {
 
 template <u32 Dims>
 struct DirectPoint {
-  float x[Dims];
+  float x[Dims]{};
   float best = never_score;
   float second = never_score;  ///< The least score outside the best group.
   u32 group = 0;

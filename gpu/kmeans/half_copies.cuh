@@ -35,7 +35,8 @@ struct HalfMatrix {
 /// precision. The other steps are negated, so the tensor cores' sum is the score itself.
 inline constexpr u32 norm_pieces = 4;
 __device__ inline float piece_weight(u32 piece) {
-  return piece == 0 ? 0x1p15F : (piece == 1 ? 0x1p4F : (piece == 2 ? 0x1p-7F : 0x1p-14F));
+  // Each piece has 11 bits, and the last weight is the least normal half.
+  return fmaxf(ldexpf(0x1p15F, -11 * static_cast<int>(piece)), 0x1p-14F);
 }
 /// What the pieces can leave over.
 inline constexpr double half_norm_floor = 0x1p-27;

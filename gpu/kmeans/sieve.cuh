@@ -85,11 +85,12 @@ class Sieve {
         tally < overflow && job.bound.reach(facts_.norm, standing_.best) < job.reach_limit;
     const bool sure = tally / one == 1;
     if (threadIdx.x % quad < 2 && row < job.n) {
-      job.labels[row] =
-          usable && sure ? job.centroid_in<Width>(tally - one) : (usable ? unsure_label : no_label);
+      const u32 open_label = usable ? unsure_label : no_label;
+      job.labels[row] = usable && sure ? job.centroid_in<Width>(tally - one) : open_label;
       if (!usable) job.crowded_rows[atomicAdd(&job.copied.state->crowded, 1U)] = row;
     }
-    const u32 open = __ballot_sync(gpu::whole_warp, !sure) >> (gpu::lane_index() & ~(quad - 1));
+    const u32 open =
+        __ballot_sync(gpu::whole_warp, sure ? 0 : 1) >> (gpu::lane_index() & ~(quad - 1));
     u64* lists = job.shortlists + (size_t{row & ~8U} * quad) + (threadIdx.x % quad);
     if ((open & 1) != 0) lists[0] = rows_[0].list;
     if ((open & 2) != 0) lists[size_t{8} * quad] = rows_[1].list;

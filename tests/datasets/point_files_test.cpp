@@ -37,8 +37,7 @@ TEST(PointText, OneTableSavedInManyWays) {
   for (const char* text : {
            "1.5,-2\n30,0.25\n7,8\n",
            "a,b\n1.5,-2\n30,0.25\n7,8",
-           "\xef\xbb\xbf"
-           "a,b\r\n1.5,-2\r\n30,0.25\r\n7,8\r\n",
+           "\ufeffa,b\r\n1.5,-2\r\n30,0.25\r\n7,8\r\n",
            "a;b\n1,5;-2\n30;0,25\n7;8\n;\n",
            "a b\tc d\n1.5\t-2\n30\t0.25\n7\t8\n",
            "  1.5   -2\n 30\t 0.25\n7 8  \n",
@@ -62,6 +61,28 @@ TEST(PointText, OneTableSavedInManyWays) {
   }
 }
 
+TEST(PointText, NamesThatDoNotFormARowAreStillTheHeader) {
+  for (const char* text : {"# x y\n1 2\n3 5\n9 4\n", "x,y\n1,2,\n3,5,\n9,4,\n",
+                           "\"x\" \"y\"\n\"1\" 1 2\n\"2\" 3 5\n\"3\" 9 4\n"}) {
+    for (const ReadOptions& options : {ReadOptions{}, ReadOptions{.header = true}}) {
+      const Points points = read_text(text, options);
+      EXPECT_THAT(points.names, ElementsAre("x", "y")) << text;
+      EXPECT_THAT(values_of(points), ElementsAre(1, 2, 3, 5, 9, 4)) << text;
+    }
+  }
+}
+
+TEST(PointText, NoRowIsDroppedInSilence) {
+  EXPECT_THAT(refusal("New York 1 2\nParis 5 6\nRome 7 3\n"), HasSubstr("line 1: 4 fields"));
+  EXPECT_THAT(refusal("a,1.5\nb,2.5,3\nc,4,5\n"), HasSubstr("line 1: 2 fields"));
+  EXPECT_THAT(read_text("a,b\n1,2\n# 3,4\n7,9\n").notes, testing::Contains(HasSubstr("data: 1")));
+}
+
+TEST(PointText, KnownNamesSettleTheLayout) {
+  const Points points = read_text("400,410\n0,0\n1,5\n2,9\n", {.known_names = {"400", "410"}});
+  EXPECT_THAT(values_of(points), ElementsAre(0, 0, 1, 5, 2, 9));
+}
+
 TEST(PointText, ASingleColumnIsNeverARowNumber) {
   EXPECT_THAT(values_of(read_text("id\n1\n2\n3\n")), ElementsAre(1, 2, 3));
   EXPECT_THAT(values_of(read_text("x\n1,5\n2,25\n", {.decimal = ','})), ElementsAre(1.5, 2.25));
@@ -77,8 +98,8 @@ TEST(PointText, ColumnsAreChosenByNameOrNumber) {
 }
 
 TEST(PointText, ABadCellIsNamedByLineAndColumn) {
-  for (const char* cell :
-       {"nan", "inf", "-Infinity", "", "NA", "oops", "1e999", "1e200", "1.2.3", "0x10"}) {
+  for (const char* cell : {"nan", "inf", "-Infinity", "", "NA", "oops", "1e999", "1e200", "1.2.3",
+                           "0x10", "\u22121"}) {
     EXPECT_THAT(refusal(fmt::format("a,b\n1,2\n\n3,{}\n5,6\n", cell)),
                 HasSubstr("line 4, column 2 (b)"));
   }
@@ -91,7 +112,11 @@ TEST(PointText, ABadCellIsNamedByLineAndColumn) {
 
 TEST(PointText, AnAmbiguousFileNamesTheOption) {
   EXPECT_THAT(refusal("1,oops\n3,4\n5,6\n"), HasSubstr("--header"));
-  EXPECT_THAT(refusal("0,1,2\n0.5,1,2\n3,4,5\n"), HasSubstr("--header"));
+  for (const char* text :
+       {"0,1,2\n0.5,1,2\n3,4,2\n", "land,1990,2000\na,15,2\nb,3,4\n", "0,1,2\n5,1,2\n3,4,2\n"}) {
+    EXPECT_THAT(refusal(text), HasSubstr("--header")) << text;
+  }
+  EXPECT_THAT(refusal("a;b\n1.200;35\n900;55\n"), HasSubstr("--decimal point"));
   EXPECT_THAT(refusal("x\n1,5\n2,25\n"), HasSubstr("--decimal comma"));
   EXPECT_THAT(refusal("a\tb\n1,200\t3\n14,000\t5\n"), HasSubstr("--decimal comma"));
   EXPECT_EQ(read_text("0,1,2\n0.5,1,2\n3,4,5\n", {.header = true}).n, 2U);

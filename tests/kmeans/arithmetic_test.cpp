@@ -98,7 +98,8 @@ TEST(Seeding, DataAndSeedsDoNotDependOnTheThreadCount) {
 TEST(Seeding, TakesOneRowFromEachOfSeveralFarGroups) {
   constexpr size_t groups = 30;
   const Points points = uniform_points(6000, 3, Dtype::f64, 1);
-  for (size_t i = 0; i < points.n; ++i) points.values.as<double>()[3 * i] += 1e3 * double(i / 200);
+  for (size_t i = 0; i < points.n; ++i)
+    points.values.as<double>()[3 * i] += 1e3 * std::floor(double(i) / 200);
   for (u64 seed = 0; seed < 10; ++seed) {
     Progress progress;
     std::set<size_t> found;

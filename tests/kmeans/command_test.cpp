@@ -31,18 +31,19 @@ TEST(KmeansCommand, RefusesBadRequestsWithTheNumbers) {
   expect_refusal({"--input", three}, 2, "--k");
   expect_refusal({"--input", three, "--k", "2", "--n", "5"}, 2, "--n is for generated data");
   expect_refusal({"--input", three, "--k", "2", "--init", three}, 2, "has 3 centroids");
+  expect_refusal({"--init", three, "--save-data", three}, 2, "would replace an input");
   expect_refusal({"--input", three, "--k", "2", "--json", three}, 2, "would replace an input");
   expect_refusal({"--input", scratch.write("empty.csv", ""), "--k", "1"}, 2, "0 rows");
   expect_refusal({"--n", "1.5"}, 2, "whole number");
   expect_refusal({"--data", "rings"}, 2, "blobs, uniform");
   expect_refusal({"--n", "100000000M"}, 4, "the limit here is");
-  expect_refusal({"--json", scratch.path("absent/out.json")}, 2, "cannot write");
+  expect_refusal({"--n", "1k", "--json", scratch.path("absent/out.json")}, 2, "cannot write");
   EXPECT_EQ(kmeans({"--input", three, "--k", "3", "--once"}).status, 0);
 }
 
 TEST(KmeansCommand, TheResultFileHasEveryPhaseAndOneRoundCount) {
-  const Outcome outcome = kmeans({"--input", ASSAY_SAMPLES "/fish.csv", "--k", "3", "--impl", "all",
-                                  "--repeats", "4", "--json", "-"});
+  const Outcome outcome = kmeans({"--input", std::string(ASSAY_SAMPLES) + "/fish.csv", "--k", "3",
+                                  "--impl", "all", "--repeats", "4", "--json", "-"});
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_THAT(outcome.err, HasSubstr("left out: id (row number), species (text)"));
   EXPECT_EQ(Json::parse(outcome.out).at("schema"), 1);

@@ -84,6 +84,10 @@ TEST_P(TunedKmeans, DuplicatesAndTies) {
   expect_exact_on([](size_t, size_t) { return 0; });
 }
 
+TEST_P(TunedKmeans, ZerosOfEitherSignTie) {
+  expect_exact_on([](size_t i, size_t j) { return std::round((1.2 * unit(i, j)) - 0.6); }, 70);
+}
+
 TEST_P(TunedKmeans, NearTwinsStayApart) {
   const std::vector values{-1.0003, -1.0, 1.0, 1.0003};
   EXPECT_THAT(KmeansCase(values, values, Dtype::f64).expect_exact(GetParam()).labels,

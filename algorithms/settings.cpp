@@ -32,6 +32,13 @@ std::optional<u64> parse_count(std::string text) {
   return value;
 }
 
+void require_one_of(const std::string& name, const std::string& given,
+                    std::initializer_list<std::string_view> allowed) {
+  if (std::ranges::find(allowed, given) != allowed.end()) return;
+  fail(Exit::usage, "--{} is {}; it must be one of {}", name, printable(given),
+       fmt::join(allowed, ", "));
+}
+
 }  // namespace
 
 std::optional<std::string> Settings::text(const std::string& name) const {
@@ -54,10 +61,7 @@ std::optional<u64> Settings::count(const std::string& name, u64 least) const {
 std::optional<std::string> Settings::choice(const std::string& name,
                                             std::initializer_list<std::string_view> choices) const {
   auto given = text(name);
-  if (given && std::ranges::find(choices, *given) == choices.end()) {
-    fail(Exit::usage, "--{} is {}; it must be one of {}", name, printable(*given),
-         fmt::join(choices, ", "));
-  }
+  if (given) require_one_of(name, *given, choices);
   return given;
 }
 
@@ -67,6 +71,13 @@ std::vector<std::string> Settings::list(const std::string& name) const {
   if (given && !split(*given, ',', fields)) fail(Exit::usage, "--{} has an open quote", name);
   std::vector<std::string> items(fields.size());
   std::ranges::transform(fields, items.begin(), unescaped);
+  return items;
+}
+
+std::vector<std::string> Settings::choices(const std::string& name,
+                                           std::initializer_list<std::string_view> allowed) const {
+  std::vector<std::string> items = list(name);
+  for (const std::string& item : items) require_one_of(name, item, allowed);
   return items;
 }
 

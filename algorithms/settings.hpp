@@ -27,6 +27,9 @@ class Settings {
       const std::string& name, std::initializer_list<std::string_view> choices) const;
   /// Comma-separated items, quoted as in CSV where they hold a comma.
   [[nodiscard]] std::vector<std::string> list(const std::string& name) const;
+  /// A list of those.
+  [[nodiscard]] std::vector<std::string> choices(
+      const std::string& name, std::initializer_list<std::string_view> allowed) const;
   [[nodiscard]] std::optional<Dtype> dtype() const;
   [[nodiscard]] u64 seed() const { return count("seed", 0).value_or(1); }
 

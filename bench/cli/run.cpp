@@ -18,7 +18,7 @@ namespace {
 constexpr std::array common_options{
     Option{"algo", "NAME", "the algorithm; `bench list` names them"},
     Option{"backend", "NAME", "cpu, gpu, emulated or all (default: cpu and, if there is one, gpu)"},
-    Option{"impl", "NAME", "tuned (the default), library, plain or all"},
+    Option{"impl", "NAME", "tuned (the default), library, plain, a list of those, or all"},
     Option{"flags", "ROW", "use the cells of this row of the flag matrix (default: the best)"},
     Option{"input", "FILE", "your data; - is standard input (default: generated data)"},
     Option{"threads", "N", "CPU threads (default: what affinity and the CPU quota allow)"},
@@ -58,9 +58,9 @@ class Selection {
  public:
   Selection(const Settings& settings, const Algorithm& algorithm)
       : backend_(settings.choice("backend", {"cpu", "gpu", "emulated", "all"}).value_or("")),
-        impl_(settings.choice("impl", {"tuned", "library", "plain", "all"})
-                  .value_or(backend_ == "emulated" ? "plain" : "tuned")) {
-    if (backend_ == "emulated" && impl_ != "plain" && impl_ != "all") {
+        impls_(settings.choices("impl", {"tuned", "library", "plain", "all"})) {
+    if (impls_.empty()) impls_.emplace_back(backend_ == "emulated" ? "plain" : "tuned");
+    if (backend_ == "emulated" && !named("plain") && !named("all")) {
       fail(Exit::usage, "--backend emulated has only --impl plain");
     }
     std::vector<CellFile> built = find_cells();
@@ -81,16 +81,20 @@ class Selection {
 
   /// Fails if the user named this cell, and else notes it.
   void absent(const std::string& backend, const std::string& impl, const std::string& reason) {
-    if (backend == backend_ && impl == impl_) {
+    if (backend == backend_ && named(impl)) {
       fail(Exit::unavailable, "cannot run {} {}: {}", backend, impl, reason);
     }
     skipped_.push_back(fmt::format("skipped {} {}: {}", backend, impl, reason));
   }
 
  private:
+  [[nodiscard]] bool named(const std::string& impl) const {
+    return std::ranges::find(impls_, impl) != impls_.end();
+  }
+
   [[nodiscard]] bool wants(const std::string& backend, const std::string& impl) const {
     if (backend == "emulated") return impl == "plain" && (backend_ == "all" || backend_ == backend);
-    return (impl_ == "all" || impl_ == impl) &&
+    return (named("all") || named(impl)) &&
            (backend_.empty() || backend_ == "all" || backend_ == backend);
   }
 
@@ -109,7 +113,7 @@ class Selection {
   }
 
   std::string backend_;
-  std::string impl_;
+  std::vector<std::string> impls_;
   std::vector<CellFile> cells_;
   std::vector<std::string> skipped_;
 };

@@ -31,7 +31,7 @@ def survey(count: int, seed: int, work: float, folder: Path) -> Iterator[list[st
         for most in (2000, 20000)
     )
     for index, (dims, k) in enumerate(zip(all_dims, all_k, strict=True)):
-        n = max(8 * k, int(work / ((k + 200) * (dims + 8))))
+        n = max(6 * k, int(work / ((k + 200) * (dims + 8))))
         kind = kinds[index % len(kinds)]
         points = random.standard_normal((n, dims), np.float64 if kind == "float64" else np.float32)
         if kind == "far":

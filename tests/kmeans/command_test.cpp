@@ -101,8 +101,9 @@ TEST(KmeansCommand, CancellationIsShownAsInaccurate) {
   std::string text;
   for (int i = 0; i < 400; ++i)
     text += fmt::format("40.7{:03},-74.0{:03}\n", i * 37 % 500, i * 91 % 499);
-  const Outcome outcome = kmeans({"--input", scratch.write("city.csv", text), "--k", "20",
-                                  "--dtype", "f32", "--impl", "all", "--once", "--json", "-"});
+  const Outcome outcome =
+      kmeans({"--input", scratch.write("city.csv", text), "--k", "20", "--dtype", "f32", "--impl",
+              "library,tuned", "--once", "--json", "-"});
   EXPECT_EQ(outcome.status, 0) << outcome.err;
   const Json library = outcome.rows().at(1);
   EXPECT_EQ(outcome.rows()[0].at("status"), "exact");

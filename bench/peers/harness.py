@@ -30,7 +30,7 @@ def run_bench(arguments: Sequence[str]) -> Row:
     return file
 
 
-def time_runs(run: Callable[[], Result], budget: float = 2.0) -> tuple[Result, Row]:
+def time_runs(run: Callable[[], Result], budget: float = 1.0) -> tuple[Result, Row]:
     """Up to five timed runs: fewer once they have taken `budget` seconds. Warm up first."""
     samples: list[float] = []
     while True:

@@ -22,18 +22,14 @@ class Sample:
         self.rows = np.random.default_rng(0).choice(len(points), size, replace=False)
         self.centre = np.median(points[self.rows[:200]], axis=0).astype(np.float64)
         self.points = points[self.rows] - self.centre
-        self.to_start = self.distances(points[:k])
 
-    def distances(self, centroids: Array) -> Array:
-        moved = centroids - self.centre
-        squares = (self.points**2).sum(1)[:, None] + (moved**2).sum(1)
-        return np.asarray(squares - 2 * self.points @ moved.T)
-
-    def wrong_share(self, labels: Array) -> float:
+    def wrong_share(self, labels: Array, centroids: Array) -> float:
         """Ties, to within this check's own rounding, are not counted."""
-        given = self.to_start[np.arange(len(self.rows)), labels[self.rows]]
-        slack = 1e-12 * ((self.points**2).sum(1) + np.abs(given))
-        return float(np.mean(given > self.to_start.min(1) + slack))
+        moved = centroids - self.centre
+        squares = (self.points**2).sum(1)
+        distances = squares[:, None] + (moved**2).sum(1) - 2 * self.points @ moved.T
+        given = distances[np.arange(len(self.rows)), labels[self.rows]]
+        return float(np.mean(given > distances.min(1) + 1e-12 * (squares + np.abs(given))))
 
 
 def measure_peer(name: str, ours: Row, points: Array, sample: Sample) -> Row:
@@ -41,7 +37,7 @@ def measure_peer(name: str, ours: Row, points: Array, sample: Sample) -> Row:
     row = peer_row(ours, name, metadata.version(name))
     try:
         peer = PEERS[ours["backend"]][name](points, ours["workload"]["k"])
-        wrong = sample.wrong_share(peer.first_labels())  # This also warms it up.
+        wrong = sample.wrong_share(*peer.one_round())  # This also warms it up.
         (centroids, ran), timing = time_runs(lambda: peer.fit(rounds))
     except Exception as error:  # A peer may refuse a shape in any way.
         return row | {"reason": f"{type(error).__name__}: {str(error).strip()[:100]}"}
@@ -86,6 +82,16 @@ def report(rows: list[Row]) -> float | None:
     return ratio
 
 
+def run_while_moving(arguments: list[str], rounds: int) -> Row:
+    """Peers on the CPU stop once nothing moves, so all sides there get no more rounds than that."""
+    file = run_bench([*arguments, "--iterations", str(rounds)])
+    ours = file["results"][0]
+    still = ours["answer"]["converged_at"]
+    if still and ours["backend"] == "cpu":
+        return run_bench([*arguments, "--iterations", str(max(still - 1, 1))])
+    return file
+
+
 def parse_options() -> tuple[argparse.Namespace, list[str]]:
     parser = argparse.ArgumentParser(
         description=__doc__, epilog="Other options go to bench.", allow_abbrev=False
@@ -96,7 +102,7 @@ def parse_options() -> tuple[argparse.Namespace, list[str]]:
     parser.add_argument("--survey", type=int, metavar="N", help="N random awkward shapes instead")
     parser.add_argument("--survey-seed", type=int, default=1)
     parser.add_argument("--peers", nargs="*", help="package names (default: all for the backend)")
-    parser.add_argument("--iterations", help="default: 10 on the CPU, 20 on the GPU")
+    parser.add_argument("--iterations", type=int, help="default: 10 on the CPU, 20 on the GPU")
     parser.add_argument("--json", type=Path, help="write a result file")
     return parser.parse_known_args()
 
@@ -105,7 +111,7 @@ def main() -> None:
     options, passed_on = parse_options()
     on_cpu = options.backend == "cpu"
     common = ["--algo", "kmeans", "--init", "first", "--backend", options.backend, *passed_on]
-    common += ["--iterations", options.iterations or ("10" if on_cpu else "20")]
+    rounds = options.iterations or (10 if on_cpu else 20)
     peers = list(PEERS[options.backend]) if options.peers is None else options.peers
     results: list[Row] = []
     ratios: list[float] = []
@@ -117,7 +123,8 @@ def main() -> None:
         if options.survey:
             workloads = survey(options.survey, options.survey_seed, 3e9 if on_cpu else 3e10, folder)
         for workload in workloads:
-            file = run_bench([*common, *workload, "--save-data", str(folder / "points.npy")])
+            arguments = [*common, *workload, "--save-data", str(folder / "points.npy")]
+            file = run_while_moving(arguments, rounds)
             rows = file["results"]
             points = np.load(folder / "points.npy")
             sample = Sample(points, rows[0]["workload"]["k"])

@@ -19,8 +19,8 @@ class Fitted:
 
     # Runs that many rounds from the first k rows; gives the centroids and the rounds it ran.
     fit: Callable[[int], tuple[Array, int]]
-    # The peer's own labels for the first k rows as centroids.
-    first_labels: Callable[[], Array]
+    # Its labels from one round, and the centroids that they should be nearest to.
+    one_round: Callable[[], tuple[Array, Array]]
 
 
 def estimator(module: str) -> Callable[[Array, int], Fitted]:
@@ -34,11 +34,11 @@ def estimator(module: str) -> Callable[[Array, int], Fitted]:
             done = model(rounds).fit(points)
             return done.cluster_centers_, done.n_iter_
 
-        def first_labels() -> Array:
-            # Fitted to the centroids alone, a model keeps them.
-            return np.asarray(model(1).fit(np.tile(points[:k], (2, 1))).predict(points))
+        def one_round() -> tuple[Array, Array]:
+            done = model(1).fit(points)
+            return done.labels_, done.cluster_centers_
 
-        return Fitted(fit, first_labels)
+        return Fitted(fit, one_round)
 
     return prepare
 
@@ -56,7 +56,7 @@ def faiss(points: Array, k: int) -> Fitted:
         model.train(points, init_centroids=points[:k].copy())
         return model.centroids, len(model.obj)
 
-    return Fitted(fit, lambda: library.knn(points, points[:k], 1)[1][:, 0])
+    return Fitted(fit, lambda: (library.knn(points, points[:k], 1)[1][:, 0], points[:k]))
 
 
 def on_card(
@@ -69,7 +69,10 @@ def on_card(
         _, centroids, ran = lloyd(resident, resident[:k].clone(), rounds)
         return centroids.reshape(k, -1).cpu().numpy(), ran
 
-    return Fitted(fit, lambda: lloyd(resident, resident[:k].clone(), 1)[0].flatten().cpu().numpy())
+    def one_round() -> tuple[Array, Array]:
+        return lloyd(resident, resident[:k].clone(), 1)[0].flatten().cpu().numpy(), points[:k]
+
+    return Fitted(fit, one_round)
 
 
 def flash(module: str) -> Callable[[Array, int], Fitted]:

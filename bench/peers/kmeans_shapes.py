@@ -25,12 +25,16 @@ def survey(count: int, seed: int, work: float, folder: Path) -> Iterator[list[st
     """Random shapes of awkward data, each about `work` multiply-adds a round."""
     random = np.random.default_rng(seed)
     kinds = ["normal", "far", "heavy-tailed", "duplicates", "float64", "mixed-scale"]
-    # One draw from each stretch of the logarithmic range, paired at random.
-    all_dims, all_k = (
-        np.rint(most ** ((random.permutation(count) + random.random(count)) / count)).astype(int)
-        for most in (2000, 20000)
-    )
-    for index, (dims, k) in enumerate(zip(all_dims, all_k, strict=True)):
+    # One draw from each stretch of the logarithmic range, paired at random. A pairing is drawn
+    # again if six rows for each cluster would be far more work than asked for.
+    while True:
+        all_dims, all_k = (
+            np.rint(most ** ((random.permutation(count) + random.random(count)) / count))
+            for most in (2000, 20000)
+        )
+        if (6 * all_k**2 * all_dims).max() < 10 * work:
+            break
+    for index, (dims, k) in enumerate(zip(all_dims.astype(int), all_k.astype(int), strict=True)):
         n = max(6 * k, int(work / ((k + 200) * (dims + 8))))
         kind = kinds[index % len(kinds)]
         points = random.standard_normal((n, dims), np.float64 if kind == "float64" else np.float32)

@@ -199,9 +199,10 @@ class TextReader {
       }
     });
     points.notes.push_back(fmt::format("read {} rows: {}", rows_, describe(layout_)));
-    if (skipped_ > 0)
+    if (skipped_ > 0) {
       points.notes.push_back(
           fmt::format("comments and empty rows skipped among the data: {}", skipped_));
+    }
     std::erase_if(used_, [&](size_t j) { return !layout_.columns[j].left_out.empty(); });
     name_columns(points, layout_.columns, used_);
     return points;

@@ -250,7 +250,7 @@ char find_decimal(std::span<const Row> rows, const TextLayout& layout, const std
 std::optional<Fields> take_header(std::span<const NumberedLine> sample, Table& table,
                                   const ReadOptions& options, const std::string& path) {
   if (options.header == false) return std::nullopt;
-  const Fields first = table.rows[0].fields;
+  Fields first = table.rows[0].fields;
   if (count_numbers(first) > 0) {
     if (auto names = names_above(sample, table)) return names;
   }

@@ -32,8 +32,9 @@ endif()
 add_compile_options(-Wall -Wextra -Wconversion -Wshadow -fno-fast-math -ffp-contract=off
   -fno-math-errno ${ASSAY_SANITIZER_FLAGS})
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-  # g++ 12 raises these inside std::string and the line reader, where nothing is wrong.
-  add_compile_options(-Wno-restrict -Wno-stringop-truncation)
+  # g++ 12 raises these inside std::string, std::regex and the line reader, where nothing is wrong.
+  add_compile_options(-Wno-restrict -Wno-stringop-truncation
+    $<$<BOOL:${ASSAY_SANITIZE}>:-Wno-maybe-uninitialized>)
 endif()
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${ASSAY_WERROR})
 add_link_options(-fno-fast-math ${ASSAY_SANITIZER_FLAGS})

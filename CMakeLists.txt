@@ -63,5 +63,5 @@ target_link_libraries(bench PRIVATE assay CLI11::CLI11)
 
 if(ASSAY_TESTS)
   enable_testing()
-  add_subdirectory(tests)
+  add_subdirectory(tests EXCLUDE_FROM_ALL)
 endif()

@@ -86,6 +86,7 @@ class TextReader {
     for (size_t done = 0; done < batches_.size() || more; done = batches_.size()) {
       while (more && batches_.size() < done + wave) {
         Batch& batch = batches_.emplace_back();
+        batch.text.reserve(batch_bytes + (batch_bytes / 8));
         while (more && batch.text.size() < batch_bytes) more = append_record(batch);
       }
       in_parallel(batches_.size() - done, [&](size_t b) { parse(batches_[done + b]); });
@@ -100,18 +101,33 @@ class TextReader {
   void parse(Batch& batch) const {
     const std::string text = std::move(batch.text);
     std::vector<std::string_view> fields;
+    std::vector<double> row(layout_.columns.size());
     batch.values.reserve(std::min(batch.records.size() * used_.size(), text.size()));
     size_t begin = 0;
     for (const auto& [end, line] : std::exchange(batch.records, {})) {
       const std::string_view record = std::string_view(text).substr(begin, end - begin);
       begin = end;
-      if (line < layout_.first_line) continue;
+      if (line < layout_.first_line || take_bare_row(record, row, batch.values)) continue;
       if (!split_row(record, line, fields)) {
         ++batch.skipped;
         continue;
       }
       for (const size_t j : used_) batch.values.push_back(coordinate(fields[j], line, j));
     }
+  }
+
+  /// The fast path. `row` is scratch, with a place for each column.
+  bool take_bare_row(std::string_view record, std::vector<double>& row,
+                     std::vector<double>& values) const {
+    const auto usable = [largest = largest_usable(dtype())](double value) {
+      return std::abs(value) <= largest;
+    };
+    if (layout_.decimal != '.' || !parse_bare_numbers(record, layout_.delimiter, row) ||
+        !std::ranges::all_of(row, usable)) {
+      return false;
+    }
+    for (const size_t j : used_) values.push_back(row[j]);
+    return true;
   }
 
   /// False for a comment, or a spreadsheet's row of bare delimiters.

@@ -100,6 +100,18 @@ std::optional<double> parse_number(std::string_view field, char decimal) {
   return parse_with_point(copy);
 }
 
+bool parse_bare_numbers(std::string_view record, char delimiter, std::span<double> values) {
+  const char* at = record.data();
+  const char* const end = at + record.size();
+  for (size_t j = 0; j < values.size(); ++j) {
+    if (j > 0 && (at == end || *at++ != delimiter)) return false;
+    const auto [next, error] = std::from_chars(at, end, values[j]);
+    if (error != std::errc()) return false;
+    at = next;
+  }
+  return at == end;
+}
+
 std::string printable(std::string_view text) {
   constexpr size_t most = 60;
   std::string shown(text.substr(0, most));

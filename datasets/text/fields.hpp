@@ -3,6 +3,7 @@
 
 #include <array>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -35,6 +36,10 @@ std::string csv_field(std::string_view text);
 
 /// The nearest double to a whole field; "nan" and "inf" count. `decimal` is '.' or ','.
 std::optional<double> parse_number(std::string_view field, char decimal);
+
+/// The usual row, in one pass: true if `record` is exactly `values.size()` bare numbers with
+/// decimal points, one `delimiter` apart. Anything else needs `split` and `parse_number`.
+bool parse_bare_numbers(std::string_view record, char delimiter, std::span<double> values);
 
 /// `text` cut short and with control characters replaced, for a message or a terminal.
 std::string printable(std::string_view text);

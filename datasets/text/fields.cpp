@@ -104,8 +104,8 @@ bool parse_bare_numbers(std::string_view record, char delimiter, std::span<doubl
   const char* at = record.data();
   const char* const end = at + record.size();
   for (size_t j = 0; j < values.size(); ++j) {
-    if (j > 0 && (at == end || *at++ != delimiter)) return false;
-    const auto [next, error] = std::from_chars(at, end, values[j]);
+    if (j > 0 && (at == end || *at != delimiter)) return false;
+    const auto [next, error] = std::from_chars(j > 0 ? at + 1 : at, end, values[j]);
     if (error != std::errc()) return false;
     at = next;
   }

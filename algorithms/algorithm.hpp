@@ -38,8 +38,8 @@ class Workload {
   [[nodiscard]] virtual Verdict verify(ConstBytes answer, ConstBytes evidence) const = 0;
   /// Takes the first verified answer, to fix whatever later rows must share with it.
   virtual void settle(ConstBytes /*answer*/) {}
-  /// Writes a verified answer where `--output` says. False if it says nowhere.
-  [[nodiscard]] virtual bool write(ConstBytes /*answer*/) const { return false; }
+  /// Writes a verified answer where `--output` says.
+  virtual void write(ConstBytes /*answer*/) const {}
 };
 
 struct Option {

@@ -141,9 +141,8 @@ class KmeansWorkload final : public Workload {
     publish();
   }
 
-  [[nodiscard]] bool write(ConstBytes answer) const override {
+  void write(ConstBytes answer) const override {
     if (output_) write_output(*output_, problem_, answer, points_.names);
-    return output_.has_value();
   }
 
   static size_t empty_clusters(const Problem& problem, const u32* labels) {

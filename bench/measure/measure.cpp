@@ -69,7 +69,8 @@ Measurement Measurer::measure(const CellFile& cell) {
   if (verdict.verified() && !std::exchange(settled_, true)) {
     workload_->settle(answer_.bytes());
     watch.lap();
-    if (workload_->write(answer_.bytes())) seconds["write"] = watch.lap();
+    workload_->write(answer_.bytes());
+    seconds["write"] = watch.lap();
   }
 
   Json row = make_row(cell, report, workload_->describe(), verdict);

@@ -34,6 +34,8 @@ struct Input : Problem {
         points(reinterpret_cast<const T*>(inputs[1].data())),
         start(reinterpret_cast<const double*>(inputs[2].data())) {}
 
+  [[nodiscard]] const T* point(size_t i) const { return points + (i * dims); }
+
   const T* points;      ///< n x dims
   const double* start;  ///< k x dims
 };

@@ -14,7 +14,7 @@
 namespace assay::kmeans {
 namespace {
 
-/// The coordinates that each thread may compare in one check of labels: about 0.1 s.
+/// The coordinates that each thread may compare in one check of labels.
 constexpr size_t label_budget = 1'000'000'000;
 constexpr size_t least_sample = 1000;
 

@@ -43,8 +43,6 @@ class Assigner {
   }
 
  private:
-  [[nodiscard]] const T* point(size_t i) const { return input_.points + (i * input_.dims); }
-
   void filter(size_t first_strip, std::span<Shortlist> lists) const {
     std::array<StripFloats, panel_size> scores;  // NOLINT(*-member-init): written before it is read
     const ScoreBound bound = bound_;
@@ -78,7 +76,7 @@ class Assigner {
 
   void prefetch_unsure(size_t strip, const Shortlist& list) const {
     cpu::for_each_bit(list.unsure() & rows_present(strip), [&](size_t row) {
-      cpu::prefetch(point((strip * strip_rows) + row), lesser<size_t>(input_.dims, 32));
+      cpu::prefetch(input_.point((strip * strip_rows) + row), lesser<size_t>(input_.dims, 32));
     });
   }
 
@@ -103,15 +101,17 @@ class Assigner {
     for (u64 rest = list.unsure() & rows_present(strip) & ~far; rest != 0;) {
       const size_t i = begin + static_cast<size_t>(__builtin_ctzll(rest));
       rest &= rest - 1;
-      if (rest != 0) cpu::prefetch(point(begin + static_cast<size_t>(__builtin_ctzll(rest))), dims);
+      if (rest != 0)
+        cpu::prefetch(input_.point(begin + static_cast<size_t>(__builtin_ctzll(rest))), dims);
       Nearest found;
       list.for_each_place(i - begin, [&](size_t place) {
-        found.offer(distance(point(i), centroids + (order[place] * dims), dims), order[place]);
+        found.offer(distance(input_.point(i), centroids + (order[place] * dims), dims),
+                    order[place]);
       });
       labels[i] = found.label;
     }
     cpu::for_each_bit(far, [&](size_t row) {
-      labels[begin + row] = nearest(point(begin + row), centroids, input_.k, dims).label;
+      labels[begin + row] = nearest(input_.point(begin + row), centroids, input_.k, dims).label;
     });
   }
 

@@ -107,10 +107,10 @@ class ClusterSums {
       }
       const auto count = static_cast<size_t>(end - movers.data());
       for (size_t at = 0; at < count + ahead; ++at) {
-        if (at < count) cpu::prefetch(input_.points + (movers[at] * dims), dims);
+        if (at < count) cpu::prefetch(input_.point(movers[at]), dims);
         if (at < ahead) continue;
         const size_t i = movers[at - ahead];
-        carry(input_.points + (i * dims), row_of(from[i]), row_of(to[i]), rest.data());
+        carry(input_.point(i), row_of(from[i]), row_of(to[i]), rest.data());
       }
     }
     return any;

@@ -118,8 +118,6 @@ class Copies {
   /// Rows this short are copied a column at a time, as they would not fill a vector.
   static constexpr size_t narrow = 32;
 
-  [[nodiscard]] const T* point(size_t i) const { return input_.points + (i * input_.dims); }
-
   static BitRange<T> bit_range(const T* values, size_t count) {
     BitRange<T> range;
     for (size_t at = 0; at < count; ++at) range.include(values[at]);
@@ -165,9 +163,9 @@ class Copies {
     const size_t pairs = pairs_;
     for (size_t row = 0; row < end - begin; ++row) {
       // The scatter below would otherwise leave the memory bus idle.
-      cpu::prefetch(point(begin + row + 1), input_.dims);
-      range = range + bit_range(point(begin + row), input_.dims);
-      point_norms_[strip].row(row) = copy_vector(point(begin + row), values, words);
+      cpu::prefetch(input_.point(begin + row + 1), input_.dims);
+      range = range + bit_range(input_.point(begin + row), input_.dims);
+      point_norms_[strip].row(row) = copy_vector(input_.point(begin + row), values, words);
       auto* out =
           reinterpret_cast<i32*>(words_of(strip) + (row / cpu::lanes * pairs)) + (row % cpu::lanes);
 #pragma GCC unroll 8
@@ -179,9 +177,9 @@ class Copies {
     const auto [begin, end] = rows_of(strip);
     const size_t count = end - begin;
     const size_t dims = input_.dims;
-    const T* rows = point(begin);
+    const T* rows = input_.point(begin);
     range = range + bit_range(rows, count * dims);
-    cpu::prefetch(point(end), count * dims);
+    cpu::prefetch(input_.point(end), count * dims);
     std::array<float, strip_rows> norms{};
     for (size_t j = 0; j < dims; ++j) {
       float* column = columns + (j * strip_rows);

@@ -32,7 +32,6 @@ class HostState {
   [[nodiscard]] Platform platform() const { return {threads, {}}; }
 
  protected:
-  [[nodiscard]] const T* point(size_t i) const { return input.points + (i * input.dims); }
   [[nodiscard]] double* centroid(size_t c) const { return &centroids[c * input.dims]; }
 
   void forget_labels() {

@@ -70,15 +70,16 @@ inline StripFloats score_panel(const cpu::Ints* points, const StripFloats steps,
       }
     } while (++p < pairs);
 #pragma GCC unroll 4
-    for (size_t c = 0; c < group_size; ++c) {
-      const float step = centroid_steps[first + c];
-      const float half_norm = half_norms[first + c];
+    for (size_t v = 0; v < strip_vectors; ++v) {
+      cpu::Floats own[group_size];
 #pragma GCC unroll 4
-      for (size_t v = 0; v < strip_vectors; ++v) {
-        const cpu::Floats score = score_of(sums[c][v], steps[v], step, half_norm);
-        scores[first + c][v] = score;
-        least[v] = cpu::minimum(least[v], score);
+      for (size_t c = 0; c < group_size; ++c) {
+        own[c] = score_of(sums[c][v], steps[v], centroid_steps[first + c], half_norms[first + c]);
+        scores[first + c][v] = own[c];
       }
+      static_assert(group_size == 4);
+      least[v] = cpu::minimum(
+          least[v], cpu::minimum(cpu::minimum(own[0], own[1]), cpu::minimum(own[2], own[3])));
     }
   }
   return least;

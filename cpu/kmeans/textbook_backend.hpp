@@ -40,7 +40,7 @@ class TextbookBackend : public HostState<T> {
     this->for_each_share([&](Range rows, size_t part) {
       double sum = 0;
       for (size_t i = rows.begin; i < rows.end; ++i) {
-        sum += distance(this->point(i), this->centroid(labels[i]), input.dims);
+        sum += distance(input.point(i), this->centroid(labels[i]), input.dims);
       }
       parts[part] = sum;
     });
@@ -63,7 +63,7 @@ class TextbookBackend : public HostState<T> {
     std::fill_n(table, table_size_, 0.0);
     for (size_t i = rows.begin; i < rows.end; ++i) {
       double* row = table + (labels[i] * (dims + 1));
-      for (size_t j = 0; j < dims; ++j) row[j] += this->point(i)[j];
+      for (size_t j = 0; j < dims; ++j) row[j] += input.point(i)[j];
       row[dims] += 1;
     }
   }

@@ -53,7 +53,7 @@ class Tuned : public HostState<T> {
     this->for_each_share([&](Range rows, size_t part) {
       InertiaSum sum;
       for (size_t i = rows.begin; i < rows.end; ++i) {
-        sum = sum + InertiaSum::of(distance(this->point(i), this->centroid(labels[i]), input.dims));
+        sum = sum + InertiaSum::of(distance(input.point(i), this->centroid(labels[i]), input.dims));
       }
       parts[part] = sum;
     });

@@ -51,7 +51,7 @@ class Faulty : public kmeans::HostState<T> {
     if (fault_ == "one_label") labels[7] = (labels[7] + 1) % static_cast<u32>(input.k);
     Expansion inertia;
     for (size_t i = 0; i < input.n; ++i) {
-      inertia.add(kmeans::distance(this->point(i), this->centroid(labels[i]), input.dims));
+      inertia.add(kmeans::distance(input.point(i), this->centroid(labels[i]), input.dims));
     }
     return inertia.divided_by(1) * (fault_ == "inertia" ? 1 + 1e-9 : 1);
   }
@@ -65,7 +65,7 @@ class Faulty : public kmeans::HostState<T> {
     bool moved = false;
     for (size_t i = 0; i < input.n; ++i) {
       const u32 label =
-          kmeans::nearest(this->point(i), centroids.data(), input.k, input.dims).label;
+          kmeans::nearest(input.point(i), centroids.data(), input.k, input.dims).label;
       moved = std::exchange(labels[i], label) != label || moved;
     }
     return moved;
@@ -76,7 +76,7 @@ class Faulty : public kmeans::HostState<T> {
     double count = 0;
     for (size_t i = 0; i < input.n - (fault_ == "last_row_unsummed" ? 1 : 0); ++i) {
       if (labels[i] != c) continue;
-      sum.add(this->point(i)[j]);
+      sum.add(input.point(i)[j]);
       count += 1;
     }
     if (count > 0) this->centroid(c)[j] = sum.divided_by(count);

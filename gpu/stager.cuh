@@ -5,6 +5,8 @@
 // filling one while the other is on the bus.
 #pragma once
 
+#include <emmintrin.h>
+
 #include <algorithm>
 #include <array>
 #include <atomic>
@@ -49,7 +51,7 @@ class Stager {
     auto* device = reinterpret_cast<char*>(to.data());
     const auto* host = reinterpret_cast<const char*>(from);
     const auto send = [=](const Piece& piece) {
-      std::memcpy(piece.slot, host + piece.offset, piece.bytes);
+      fill_slot(piece.slot, host + piece.offset, piece.bytes);
       return cudaMemcpyAsync(device + piece.offset, piece.slot, piece.bytes, cudaMemcpyHostToDevice,
                              piece.stream);
     };
@@ -75,7 +77,7 @@ class Stager {
 
  private:
   static constexpr size_t slot_bytes = size_t{2} << 20;
-  static constexpr size_t most_threads = 12;
+  static constexpr size_t most_threads = 16;
 
   using Lane = std::array<cudaStream_t, 2>;
   struct Piece {
@@ -84,6 +86,30 @@ class Stager {
     size_t offset = 0;
     size_t bytes = 0;
   };
+
+  /// Copies past the cache, as only the card reads a slot. The hardware prefetches within a page,
+  /// so reading four at once keeps more loads in flight. `from` may have any alignment.
+  static void fill_slot(char* slot, const char* from, size_t bytes) {
+    constexpr size_t line = 64;
+    constexpr size_t page = 4096;
+    constexpr size_t block = 4 * page;
+    const size_t whole = bytes - (bytes % block);
+    for (size_t first = 0; first < whole; first += block) {
+      const size_t ahead = first + block < whole ? block : 0;
+      for (size_t column = first; column < first + page; column += line) {
+        for (size_t at = column; at < first + block; at += page) {
+          _mm_prefetch(from + at + ahead, _MM_HINT_T1);
+          const auto* in = reinterpret_cast<const __m128i*>(from + at);
+          auto* out = reinterpret_cast<__m128i*>(slot + at);
+          for (size_t i = 0; i < line / sizeof(__m128i); ++i) {
+            _mm_stream_si128(out + i, _mm_loadu_si128(in + i));
+          }
+        }
+      }
+    }
+    std::memcpy(slot + whole, from + whole, bytes - whole);
+    _mm_sfence();
+  }
 
   /// `start` enqueues a piece's copy, and `land` runs once that is done.
   template <class Start, class Land>

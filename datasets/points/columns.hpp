@@ -5,14 +5,9 @@
 #include <vector>
 
 #include "datasets/points/read.hpp"
+#include "datasets/text/columns.hpp"
 
 namespace assay {
-
-struct Column {
-  std::string name;
-  bool named = false;    ///< The file gave the name.
-  std::string left_out;  ///< Why it is not a coordinate; empty if it is one.
-};
 
 /// Applies `--columns` and `--drop`, and returns the indices of the coordinates, in order.
 std::vector<size_t> choose_columns(std::vector<Column>& columns, const ReadOptions& options,

@@ -2,7 +2,6 @@
 #include <omp.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <deque>
 
@@ -14,14 +13,12 @@
 #include "datasets/points/read.hpp"
 #include "datasets/points/text_layout.hpp"
 #include "datasets/text/fields.hpp"
-#include "datasets/text/lines.hpp"
+#include "datasets/text/records.hpp"
 
 namespace assay {
 namespace {
 
-constexpr size_t sample_lines = 1000;
 constexpr size_t batch_bytes = size_t{1} << 20;
-constexpr size_t longest_record = size_t{16} << 20;
 
 /// Records of the file, and the numbers parsed from them.
 struct Batch {
@@ -31,59 +28,29 @@ struct Batch {
   size_t skipped = 0;
 };
 
-/// Whether a double quote that opens a field is still open at the end of `text`.
-bool ends_inside_quotes(std::string_view text, bool inside) {
-  for (size_t at = text.find('"'); at != std::string_view::npos; at = text.find('"', at + 1)) {
-    inside = !inside &&
-             (at == 0 || std::string_view(",;|\t \"").find(text[at - 1]) != std::string_view::npos);
-  }
-  return inside;
-}
-
 class TextReader {
  public:
   TextReader(const std::string& path, ReadOptions options)
       : path_(path), options_(std::move(options)), lines_(path) {}
 
   Points read() {
-    Batch& first = batches_.emplace_back();
-    std::vector<NumberedLine> sample;
-    for (size_t begin = 0;
-         sample.size() < sample_lines && begin < longest_record / 4 && append_record(first);
-         begin = first.text.size()) {
-      sample.push_back({first.records.back().second, first.text.substr(begin)});
-    }
-    layout_ = detect_layout(sample, options_, path_);
+    layout_ = detect_layout(sample_records(lines_), options_, path_);
     used_ = choose_columns(layout_.columns, options_, path_);
     parse_all();
     return gather(without_row_numbers());
   }
 
  private:
-  /// Appends the next line that is not blank, and those that its quotes span.
   bool append_record(Batch& batch) {
-    std::optional<std::string_view> line = lines_.next();
-    while (line && trimmed(*line).empty()) line = lines_.next();
-    if (!line) return false;
-    const u64 number = lines_.number();
-    const size_t begin = batch.text.size();
-    batch.text += *line;
-    for (bool open = !is_comment(*line, false) && ends_inside_quotes(*line, false); open;
-         open = ends_inside_quotes(*line, true)) {
-      line = lines_.next();
-      if (!line || batch.text.size() - begin > longest_record) {
-        fail(Exit::usage, "{}, line {}: a quote is never closed", path_, number);
-      }
-      (batch.text += '\n') += *line;
-    }
-    batch.records.emplace_back(batch.text.size(), number);
-    return true;
+    const std::optional<u64> number = read_record(lines_, batch.text);
+    if (number) batch.records.emplace_back(batch.text.size(), *number);
+    return number.has_value();
   }
 
   void parse_all() {
     const auto wave = static_cast<size_t>(omp_get_max_threads()) * 4;
     bool more = true;
-    for (size_t done = 0; done < batches_.size() || more; done = batches_.size()) {
+    for (size_t done = 0; more; done = batches_.size()) {
       while (more && batches_.size() < done + wave) {
         Batch& batch = batches_.emplace_back();
         batch.text.reserve(batch_bytes + (batch_bytes / 8));
@@ -170,16 +137,6 @@ class TextReader {
       }
     }
     return true;
-  }
-
-  static bool is_id_name(const std::string& name) {
-    constexpr std::array whole{"id",  "#",      "no",  "no.",   "nr",     "n",
-                               "row", "rownum", "idx", "index", "number", "rownames"};
-    constexpr std::array endings{"_id", " id", ".id", "-id", "_no", " no", "index", "number"};
-    const std::string lower = lowered(name);
-    return std::ranges::find(whole, lower) != whole.end() || lower.starts_with("unnamed") ||
-           name.ends_with("ID") || name.ends_with("Id") || lower == "rowid" ||
-           std::ranges::any_of(endings, [&](const char* end) { return lower.ends_with(end); });
   }
 
   /// The places, among the parsed columns, of those to keep.

@@ -303,12 +303,6 @@ TextLayout detect_layout(std::span<const NumberedLine> sample, const ReadOptions
   return layout;
 }
 
-bool is_comment(std::string_view line, bool as_row) {
-  line = trimmed(line);
-  if (!line.starts_with('#') && !line.starts_with('%')) return false;
-  return !as_row || line.size() == 1 || line[1] == ' ' || line[1] == line[0];
-}
-
 std::string describe(const TextLayout& layout) {
   const auto name = std::ranges::find(delimiters, layout.delimiter, &Delimiter::mark)->name;
   std::string text = layout.columns.size() == 1 ? "one column" : fmt::format("{}-separated", name);

@@ -6,14 +6,9 @@
 #include <vector>
 
 #include "datasets/points/columns.hpp"
+#include "datasets/text/records.hpp"
 
 namespace assay {
-
-/// A line that is not blank.
-struct NumberedLine {
-  u64 number = 0;
-  std::string text;
-};
 
 struct TextLayout {
   char delimiter = ',';
@@ -27,10 +22,6 @@ struct TextLayout {
 /// Refuses a file that can be read in two ways, naming the option that settles it.
 TextLayout detect_layout(std::span<const NumberedLine> sample, const ReadOptions& options,
                          const std::string& path);
-
-/// Whether `line` starts with # or %. With `as_row` (it has a row's number of fields), only a mark
-/// that stands apart counts, so that "#N/A" and "#1 fan" are data.
-bool is_comment(std::string_view line, bool as_row);
 
 /// Such as "comma-separated, with a header".
 std::string describe(const TextLayout& layout);

@@ -10,8 +10,6 @@ namespace {
 
 constexpr size_t npos = std::string_view::npos;
 
-bool is_blank(char c) { return c == ' ' || c == '\t'; }
-
 /// The quote that closes the one at `open`, or npos.
 size_t closing_quote(std::string_view record, size_t open) {
   size_t at = record.find('"', open + 1);

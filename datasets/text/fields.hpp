@@ -21,6 +21,8 @@ inline constexpr std::array delimiters{Delimiter{'\t', "tab"}, Delimiter{';', "s
                                        Delimiter{'|', "bar"}, Delimiter{',', "comma"},
                                        Delimiter{blanks, "space"}};
 
+constexpr bool is_blank(char c) { return c == ' ' || c == '\t'; }
+
 std::string_view trimmed(std::string_view text);
 std::string lowered(std::string_view text);
 

@@ -50,6 +50,7 @@ Lines::~Lines() = default;
 
 std::optional<std::string_view> Lines::next() {
   ++number_;
+  if (number_ <= kept_.size()) return kept_[number_ - 1];
   const char* text = nullptr;
   try {
     text = reader_->next_line();
@@ -63,6 +64,7 @@ std::optional<std::string_view> Lines::next() {
     fail(Exit::usage, "{}, line {}: lines end in a bare CR; save the file with LF or CRLF endings",
          path_, number_);
   }
+  if (keeping_) kept_.emplace_back(line);
   return line;
 }
 

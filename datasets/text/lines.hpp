@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "datasets/base/portable.hpp"
 
@@ -25,11 +26,21 @@ class Lines {
   std::optional<std::string_view> next();
   /// The number of the line that `next` gave last, from 1.
   [[nodiscard]] u64 number() const { return number_; }
+  [[nodiscard]] const std::string& path() const { return path_; }
+
+  /// Keeps the lines from the start of the file, for `rewind` to give again, even from a pipe.
+  void mark() { keeping_ = true; }
+  void rewind() {
+    keeping_ = false;
+    number_ = 0;
+  }
 
  private:
   std::string path_;
   std::unique_ptr<io::LineReader> reader_;
   u64 number_ = 0;
+  bool keeping_ = false;
+  std::vector<std::string> kept_;
 };
 
 }  // namespace assay

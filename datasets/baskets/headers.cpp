@@ -1,0 +1,147 @@
+#include "datasets/baskets/headers.hpp"
+
+#include <charconv>
+#include <set>
+
+#include "datasets/text/columns.hpp"
+#include "datasets/text/fields.hpp"
+
+namespace assay {
+namespace {
+
+constexpr std::array order_words{"order",    "transaction", "transactions", "trans",   "txn",
+                                 "tx",       "t",           "basket",       "invoice", "receipt",
+                                 "bill",     "cart",        "ticket",       "session", "sale",
+                                 "purchase", "visit"};
+/// These define a basket only if the table has nothing else, such as a date, that could.
+constexpr std::array owner_words{"", "customer", "member", "user", "client"};
+constexpr std::array item_words{"item", "items", "product",     "products", "article",
+                                "sku",  "stock", "description", "barcode"};
+
+/// Whether `name` is one of `words`, in any case, perhaps with an ending such as "_id".
+bool is_named(std::string_view name, std::span<const char* const> words) {
+  constexpr std::array endings{"",       "id",  "no",   "nr",   "num",
+                               "number", "key", "code", "name", "description"};
+  std::string plain = lowered(name);
+  std::erase_if(plain,
+                [](char c) { return std::string_view(" _-.#").find(c) != std::string::npos; });
+  if (plain.size() < 2) return false;
+  return std::ranges::any_of(words, [&](std::string_view word) {
+    return plain.starts_with(word) &&
+           std::ranges::find(endings, plain.substr(word.size())) != endings.end();
+  });
+}
+
+/// Wider than `parse_flag`, so that a table of other marks is refused and not read as names.
+bool is_like_flag(std::string_view cell) {
+  constexpr std::array marks{"yes", "no", "y", "n", "t", "f", "?", "na", "nan"};
+  return parse_flag(cell).has_value() || std::ranges::find(marks, lowered(cell)) != marks.end();
+}
+
+bool repeats_a_flag(const SampleRow& row) {
+  size_t counts[2] = {};
+  for (const std::string_view cell : row.fields) {
+    const std::optional<bool> flag = parse_flag(cell);
+    if (flag && !cell.empty()) ++counts[*flag ? 1 : 0];
+  }
+  return std::max(counts[0], counts[1]) > 1;
+}
+
+}  // namespace
+
+bool first_row_recurs(SampleRows rows) {
+  const std::set<std::string_view> names(rows[0].fields.begin(), rows[0].fields.end());
+  return !all_cells(rows.subspan(1), [&](std::string_view cell) { return !names.contains(cell); });
+}
+
+LongColumns long_columns(SampleRows rows) {
+  LongColumns found;
+  std::vector<size_t> owners;
+  const Fields& names = rows[0].fields;
+  for (size_t j = 0; j < names.size(); ++j) {
+    if (is_named(names[j], order_words)) found.orders.push_back(j);
+    if (is_named(names[j], owner_words)) owners.push_back(j);
+    if (is_named(names[j], item_words)) found.items.push_back(j);
+  }
+  const bool by_owner = found.orders.empty();
+  if (by_owner) found.orders = owners;
+  found.certain =
+      found.orders.size() == 1 && found.items.size() == 1 && (!by_owner || rows[0].filled() == 2);
+  return found;
+}
+
+bool is_label_name(std::string_view name) {
+  return name.empty() || is_id_name(std::string(name)) || is_named(name, order_words) ||
+         is_named(name, owner_words);
+}
+
+NumberedName numbered_name(std::string_view name) {
+  const size_t digits = name.find_last_not_of("0123456789") + 1;
+  u64 number = 0;
+  if (std::from_chars(name.begin() + digits, name.end(), number).ec != std::errc())
+    return {name, std::nullopt};
+  return {name.substr(0, digits), number};
+}
+
+std::optional<size_t> first_item_column(SampleRows rows) {
+  const SampleRow& top = rows[0];
+  const SampleRows body = rows.subspan(1);
+  if (body.empty()) return std::nullopt;
+  if (top.filled() == 1 && is_named(top.fields[0], item_words) && !first_row_recurs(rows)) return 0;
+  size_t end = top.fields.size();
+  while (top.fields[end - 1].empty()) --end;
+  const NumberedName last = numbered_name(top.fields[end - 1]);
+  if (!last.number || *last.number > end) return std::nullopt;
+  size_t first = end - 1;
+  u64 lowest = *last.number;
+  for (; first > 0 && lowest > 0; --first, --lowest) {
+    const NumberedName name = numbered_name(top.fields[first - 1]);
+    if (name.stem != last.stem || name.number != lowest - 1) break;
+  }
+  if (end - first < 2 || lowest > 1 || first > 2) return std::nullopt;
+  const auto unlike_the_names = [&](std::string_view cell) {
+    const NumberedName name = numbered_name(cell);
+    return !name.number || name.stem != last.stem;
+  };
+  for (size_t j = first; j < end; ++j) {
+    if (!all_in_column(body, j, unlike_the_names)) return std::nullopt;
+  }
+  return first;
+}
+
+bool is_onehot(SampleRows rows, char delimiter) {
+  const SampleRow& top = rows[0];
+  const SampleRows body = rows.subspan(1);
+  size_t flags = 0;
+  size_t others = 0;
+  size_t even = 0;
+  for (const SampleRow& row : body) {
+    // R writes no name over its row names.
+    even += row.fields.size() - top.fields.size() <= 1 ? 1U : 0U;
+    for (size_t j = 0; j < row.fields.size(); ++j) {
+      if (row.fields[j].empty()) continue;
+      if (is_like_flag(row.fields[j])) {
+        ++flags;
+      } else if (j > 0) {
+        ++others;
+      }
+    }
+    if (others > 100 && others > 10 * flags) return false;
+  }
+  if (flags <= others || flags * 4 < body.size()) return false;
+  if (!all_cells(rows.first(1), is_numeric)) {
+    const auto is_word = [](std::string_view cell) { return !cell.empty() && !is_numeric(cell); };
+    const bool only_letters =
+        all_cells(body, [&](std::string_view cell) { return cell.size() == 1 && is_word(cell); });
+    return only_letters ? all_cells(body, is_like_flag) && even == body.size() &&
+                              top.fields.size() > 1 && !first_row_recurs(rows)
+                        : delimiter != blanks || even == body.size();
+  }
+  // Items may be named by numbers, but so may baskets hold the items 0 and 1.
+  return even == body.size() && !repeats_a_flag(top) &&
+         (!all_cells(body, is_numeric) ||
+          (flags > 4 * others && std::ranges::any_of(body, repeats_a_flag) &&
+           top.fields.size() > (delimiter == blanks ? 2U : 1U)));
+}
+
+}  // namespace assay

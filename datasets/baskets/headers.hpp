@@ -1,0 +1,35 @@
+// What the first of some rows says about a basket file, if it is a header.
+#pragma once
+
+#include "datasets/baskets/sample.hpp"
+
+namespace assay {
+
+/// Whether a cell of the first row appears again below, as a header's would not.
+bool first_row_recurs(SampleRows rows);
+
+/// The columns whose names suggest an order, and those that suggest an item.
+struct LongColumns {
+  std::vector<size_t> orders;
+  std::vector<size_t> items;
+  bool certain = false;  ///< There is one of each, and no other column could define a basket.
+};
+LongColumns long_columns(SampleRows rows);
+
+/// Whether a column of this name labels baskets, and so is no item.
+bool is_label_name(std::string_view name);
+
+/// For a header such as "Item 1,Item 2", "id,0,1,2" or "items", its first column of items.
+std::optional<size_t> first_item_column(SampleRows rows);
+
+/// Whether most cells below the first row say yes or no, and that row could name them.
+bool is_onehot(SampleRows rows, char delimiter);
+
+/// A name such as "Item 12", in its two parts.
+struct NumberedName {
+  std::string_view stem;
+  std::optional<u64> number;
+};
+NumberedName numbered_name(std::string_view name);
+
+}  // namespace assay

@@ -1,0 +1,250 @@
+#include "datasets/baskets/layout.hpp"
+
+#include "datasets/base/fail.hpp"
+#include "datasets/baskets/doubts.hpp"
+#include "datasets/baskets/headers.hpp"
+#include "datasets/text/fields.hpp"
+
+namespace assay {
+namespace {
+
+using enum BasketFormat;
+constexpr std::array<std::string_view, 4> format_names{"fimi", "baskets", "long", "onehot"};
+
+std::optional<BasketFormat> format_named(const std::optional<std::string>& name) {
+  if (!name) return std::nullopt;
+  const auto* const found = std::ranges::find(format_names, *name);
+  if (found == format_names.end()) {
+    fail(Exit::usage, "--format is fimi, baskets, long or onehot, not \"{}\"", printable(*name));
+  }
+  return static_cast<BasketFormat>(found - format_names.begin());
+}
+
+bool has_digit(std::string_view cell) {
+  return cell.find_first_of("0123456789") != std::string::npos;
+}
+
+class Detector {
+ public:
+  Detector(std::span<const NumberedLine> sample, BasketOptions options, std::string path)
+      : options_(std::move(options)),
+        path_(std::move(path)),
+        given_(format_named(options_.format)) {
+    if (given_ == fimi && options_.delimiter.value_or(blanks) != blanks) {
+      fail(Exit::usage,
+           "--format fimi has blanks between items; with --delimiter, say --format baskets");
+    }
+    if (given_ == fimi) options_.delimiter = blanks;
+    layout_.delimiter = options_.delimiter ? *options_.delimiter : find_delimiter(sample, path_);
+    all_rows_ = cut_rows(sample, layout_.delimiter);
+    rows_ = all_rows_;
+    quoted_ = std::ranges::any_of(sample, [](const NumberedLine& line) {
+      return !is_table_comment(line.text, blanks) &&
+             (line.text.starts_with('"') || line.text.find(" \"") != std::string::npos);
+    });
+  }
+
+  BasketLayout detect() {
+    if (rows_.empty()) return layout_;
+    if (options_.header != false && layout_.delimiter != blanks) skip_titles();
+    const std::optional<BasketFormat> evident =
+        options_.header == false ? std::nullopt : format_by_header(rows_);
+    layout_.format = given_ ? *given_ : evident ? *evident : format_without_header();
+    if (options_.header ? *options_.header : evident == layout_.format || has_header()) {
+      layout_.header_line = rows_[0].line;
+    }
+    if (layout_.format == fimi && selects()) layout_.format = baskets;
+    if (layout_.format != fimi) name_columns();
+    if (layout_.format == long_rows) {
+      choose_order_and_item();
+    } else {
+      choose_items();
+    }
+    return layout_;
+  }
+
+ private:
+  [[nodiscard]] bool selects() const { return !options_.columns.empty() || !options_.drop.empty(); }
+  [[nodiscard]] SampleRows body() const { return rows_.subspan(layout_.header_line > 0 ? 1 : 0); }
+
+  [[nodiscard]] std::optional<BasketFormat> format_by_header(SampleRows rows) const {
+    const LongColumns named = long_columns(rows);
+    const bool long_names =
+        !named.orders.empty() && !named.items.empty() && !first_row_recurs(rows);
+    if (long_names && named.certain && rows[0].filled() == 2) return long_rows;
+    const bool flags_for_items =
+        !long_names || all_in_column(rows.subspan(1), named.items[0], parse_flag);
+    if (flags_for_items && is_onehot(rows, layout_.delimiter)) return onehot;
+    if (long_names) return long_rows;
+    if (layout_.delimiter != blanks && first_item_column(rows)) return baskets;
+    return std::nullopt;
+  }
+
+  /// A title has one cell, like a basket of one item, so only a header below it gives it away.
+  void skip_titles() {
+    constexpr size_t most = 5;
+    size_t count = 0;
+    while (count < rows_.size() && rows_[count].filled() == 1 && !rows_[count].fields[0].empty())
+      ++count;
+    if (count == 0 || count > most || count == rows_.size()) return;
+    const bool table = given_ == long_rows || given_ == onehot;
+    if (!table && !format_by_header(rows_.subspan(count))) return;
+    if (!format_by_header(rows_.subspan(count)) && !options_.header) return;
+    layout_.titles = count;
+    rows_ = rows_.subspan(count);
+  }
+
+  BasketFormat format_without_header() {
+    if (options_.columns.size() == 2) return long_rows;
+    const bool spaced = layout_.delimiter == blanks;
+    const SampleRows data = rows_.subspan(options_.header == true && rows_.size() > 1 ? 1 : 0);
+    if (!spaced && !selects() && is_bare_long(data)) return long_rows;
+    if (!selects() && options_.header != true && starts_with_labels(data)) {
+      const char* const doubt =
+          "each line starts with the next number; if that is no item, say --drop 1";
+      if (!spaced) fail(Exit::usage, "{}: {}, or else --format baskets", path_, doubt);
+      layout_.notes.emplace_back(doubt);
+    } else if (!selects()) {
+      refuse_other_formats(data, layout_.delimiter, path_);
+    }
+    return spaced && !quoted_ ? fimi : baskets;
+  }
+
+  /// For a first row that is not evidently the header of the chosen format.
+  [[nodiscard]] bool has_header() const {
+    const auto by_name = std::not_fn(is_numeric);
+    if (layout_.format == onehot || std::ranges::any_of(options_.columns, by_name) ||
+        std::ranges::any_of(options_.drop, by_name)) {
+      if (layout_.format == onehot && rows_[0].fields.size() > 2 &&
+          all_cells(rows_.first(1), parse_flag)) {
+        ask_for_header(rows_[0], path_);
+      }
+      return true;
+    }
+    if (layout_.format == long_rows) return long_has_header();
+    if (given_ != fimi) refuse_possible_header(rows_, layout_.delimiter, path_);
+    return false;
+  }
+
+  [[nodiscard]] bool long_has_header() const {
+    const Fields& top = rows_[0].fields;
+    if (rows_.size() == 1 || first_row_recurs(rows_)) return false;
+    for (size_t j = 0; j < top.size(); ++j) {
+      if (!has_digit(top[j]) && all_in_column(rows_.subspan(1), j, has_digit)) return true;
+    }
+    if (std::ranges::none_of(top, has_digit)) ask_for_header(rows_[0], path_);
+    return false;
+  }
+
+  void name_columns() {
+    Fields header = layout_.header_line > 0 ? rows_[0].fields : Fields();
+    // R writes no name over its row names.
+    const auto one_wider = [&](const SampleRow& row) { return row.filled() == header.size() + 1; };
+    const bool row_names = layout_.format != baskets && !header.empty() && !body().empty() &&
+                           std::ranges::all_of(body(), one_wider);
+    if (row_names) header.emplace(header.begin());
+    size_t width = std::max(header.size(), rows_[0].fields.size());
+    if (layout_.format == baskets) {
+      for (const SampleRow& row : rows_) width = std::max(width, row.fields.size());
+    }
+    header.resize(width);
+    for (size_t j = 0; j < width; ++j) {
+      const bool named = !header[j].empty();
+      layout_.columns.push_back({named ? unescaped(header[j]) : std::to_string(j + 1), named, ""});
+    }
+  }
+
+  std::vector<size_t> select() {
+    return select_columns(layout_.columns, options_.columns, options_.drop, path_);
+  }
+
+  void choose_order_and_item() {
+    std::vector<size_t>& used = layout_.used;
+    used = select();
+    if (options_.columns.empty()) {
+      SampleRow names;
+      for (const Column& column : layout_.columns) {
+        names.fields.push_back(
+            column.named && column.left_out.empty() ? std::string_view(column.name) : "");
+      }
+      const LongColumns named = long_columns({&names, 1});
+      std::erase_if(used, [&](size_t j) {
+        return all_in_column(rows_, j, std::mem_fn(&std::string_view::empty));
+      });
+      if (named.certain) used = {named.orders[0], named.items[0]};
+      if (used.size() == 2 && named.items == std::vector{used[0]}) std::swap(used[0], used[1]);
+    }
+    if (used.size() != 2) {
+      std::vector<std::string> names;
+      names.reserve(layout_.columns.size());
+      for (const Column& column : layout_.columns) names.push_back(printable(column.name));
+      fail(Exit::usage,
+           "{}: say which columns hold the order and the item, with --columns ORDER,ITEM; its "
+           "columns are {}",
+           path_, shortened_list(names));
+    }
+    for (size_t j = 0; j < layout_.columns.size(); ++j) {
+      std::string& reason = layout_.columns[j].left_out;
+      if (reason.empty() && j != used[0] && j != used[1]) reason = "neither order nor item";
+    }
+    layout_.notes.push_back(fmt::format("baskets from column {}, items from column {}",
+                                        printable(layout_.columns[used[0]].name),
+                                        printable(layout_.columns[used[1]].name)));
+  }
+
+  void choose_items() {
+    if (layout_.format == fimi) return;
+    for (size_t j = 0; layout_.header_line > 0 && j < layout_.columns.size(); ++j) {
+      if (layout_.format == onehot && is_onehot_label(j)) layout_.columns[j].left_out = "no item";
+    }
+    if (layout_.header_line > 0 && layout_.format == baskets) {
+      const size_t labels = first_item_column(rows_).value_or(
+          is_label_name(rows_[0].fields[0]) && rows_[0].filled() > 1 ? 1 : 0);
+      for (size_t j = 0; j < labels; ++j) layout_.columns[j].left_out = "no item";
+    }
+    layout_.used = select();
+    if (layout_.used.empty()) fail(Exit::usage, "{} has no column of items to use", path_);
+  }
+
+  /// A "ticket" column of 0s and 1s is an item, but an "id" that runs 0, 1 is not.
+  [[nodiscard]] bool is_onehot_label(size_t j) const {
+    const Column& column = layout_.columns[j];
+    if (!column.named)
+      return j == 0 || all_in_column(body(), j, std::mem_fn(&std::string_view::empty));
+    if (j == 0 && std::ranges::none_of(body(), [](const SampleRow& row) {
+          return is_numeric(row.fields[0]) || parse_flag(row.fields[0]);
+        })) {
+      return true;
+    }
+    if (!is_label_name(column.name)) return false;
+    return !all_in_column(body(), j, parse_flag) ||
+           (body().size() <= 2 && column.name.size() > 1 && is_id_name(column.name));
+  }
+
+  BasketOptions options_;
+  std::string path_;
+  std::optional<BasketFormat> given_;
+  std::vector<SampleRow> all_rows_;
+  SampleRows rows_;  ///< Those after the titles.
+  bool quoted_ = false;
+  BasketLayout layout_;
+};
+
+}  // namespace
+
+BasketLayout detect_basket_layout(std::span<const NumberedLine> sample,
+                                  const BasketOptions& options, const std::string& path) {
+  return Detector(sample, options, path).detect();
+}
+
+std::string describe(const BasketLayout& layout) {
+  const auto* const delimiter = std::ranges::find(delimiters, layout.delimiter, &Delimiter::mark);
+  std::string text = fmt::format(
+      "format {}, {}-separated, {}", format_names.at(static_cast<size_t>(layout.format)),
+      delimiter == delimiters.end() ? std::string_view(&layout.delimiter, 1) : delimiter->name,
+      layout.header_line > 0 ? "with a header" : "no header");
+  if (layout.titles > 0) text += fmt::format(", title lines skipped: {}", layout.titles);
+  return text;
+}
+
+}  // namespace assay

@@ -1,0 +1,59 @@
+#include "datasets/baskets/store.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <array>
+
+#include "datasets/base/fail.hpp"
+#include "datasets/base/resources.hpp"
+
+namespace assay {
+namespace {
+
+/// A mapping of all that has been written to `memory`'s descriptor.
+SharedMemory grown(const SharedMemory& memory) {
+  const int descriptor = fcntl(memory.descriptor(), F_DUPFD_CLOEXEC, 0);
+  if (descriptor < 0) fail(Exit::limit, "cannot map the baskets: {}", system_reason());
+  return SharedMemory::inherit(descriptor, true);
+}
+
+}  // namespace
+
+void require_basket_entries(double entries, std::string_view what) {
+  if (entries > static_cast<double>(max_basket_entries)) {
+    fail(Exit::limit, "{}: baskets and the items in them may come to {} at most", what,
+         max_basket_entries);
+  }
+  require_memory(entries * sizeof(u32), what);
+}
+
+BasketStore::BasketStore(std::string what)
+    : what_(std::move(what)), starts_(0, what_), items_(0, what_) {
+  append(starts_, std::array{u32{0}});
+}
+
+void BasketStore::take(BasketBlock& block) {
+  baskets_ += block.sizes.size();
+  require_basket_entries(static_cast<double>(baskets_ + entries_ + block.used), what_);
+  for (u32& size : block.sizes) {
+    entries_ += size;
+    size = static_cast<u32>(entries_);
+  }
+  append(starts_, block.sizes);
+  append(items_, std::span(block.items).first(block.used));
+  block.sizes.clear();
+  block.used = 0;
+}
+
+Baskets BasketStore::finish() { return {baskets_, grown(starts_), grown(items_), {}, {}}; }
+
+void BasketStore::append(const SharedMemory& memory, std::span<const u32> values) const {
+  for (auto bytes = std::as_bytes(values); !bytes.empty();) {
+    const ssize_t written = write(memory.descriptor(), bytes.data(), bytes.size());
+    if (written < 0) fail(Exit::limit, "cannot hold {} in memory: {}", what_, system_reason());
+    bytes = bytes.subspan(static_cast<size_t>(written));
+  }
+}
+
+}  // namespace assay

@@ -123,6 +123,12 @@ void ask_for_header(const SampleRow& row, const std::string& path) {
        path, row.line);
 }
 
+bool stand_apart(SampleRows rows, size_t count) {
+  const SampleRows rest = rows.subspan(count);
+  return rest.size() > 2 && rest[0].line > rows[0].line + count &&
+         rest.back().line - rest[0].line < rest.size() + 1 && !first_row_recurs(rows);
+}
+
 bool starts_with_labels(SampleRows rows) {
   const NumberedName first = numbered_name(rows[0].fields[0]);
   if (!first.number || rows.size() < 3) return false;

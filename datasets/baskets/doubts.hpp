@@ -13,6 +13,9 @@ void refuse_possible_header(SampleRows rows, char delimiter, const std::string& 
 
 [[noreturn]] void ask_for_header(const SampleRow& row, const std::string& path);
 
+/// Whether the first `count` rows stand apart from the rest, as titles would.
+bool stand_apart(SampleRows rows, size_t count);
+
 /// Whether the first column counts up as the numbers of baskets would.
 bool starts_with_labels(SampleRows rows);
 

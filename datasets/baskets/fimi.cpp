@@ -1,6 +1,7 @@
 #include "datasets/baskets/fimi.hpp"
 
-#include <algorithm>
+#include <emmintrin.h>
+
 #include <bit>
 #include <cstring>
 
@@ -10,30 +11,38 @@
 namespace assay {
 namespace {
 
-static_assert(std::endian::native == std::endian::little);
-
 constexpr u64 each_byte = 0x0101010101010101;
 constexpr u32 unknown = ~u32{0};
 /// Items named by smaller numbers are found without hashing.
 constexpr size_t direct_limit = size_t{1} << 22;
 
-/// The digits at the start of some text.
-struct Digits {
-  size_t count;  ///< 7 at most.
-  size_t value;  ///< Meaningless if there are none.
-};
+constexpr size_t window = 64;
 
-/// Reads eight bytes at once, with no branch on the number's length.
-Digits leading_digits(const char* text) {
+/// A bit for each blank among the `window` bytes at `text`.
+u64 blank_bits(const char* text) {
+  u64 bits = 0;
+  for (size_t at = 0; at < window; at += 16) {
+    const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(text + at));
+    const __m128i blank = _mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(' ')),
+                                       _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\t')));
+    bits |= static_cast<u64>(_mm_movemask_epi8(blank)) << at;
+  }
+  return bits;
+}
+
+/// The value of `name`, or `direct_limit` unless it is up to 8 digits with no leading 0. Reads
+/// eight bytes at once, with no branch on the length.
+size_t plain_number(std::string_view name) {
+  if (name.size() > sizeof(u64)) return direct_limit;
   u64 word = 0;
-  std::memcpy(&word, text, sizeof word);
-  word ^= each_byte * '0';
-  const u64 others = ((word + (each_byte * (0x80 - 10))) | word) & (each_byte * 0x80);
-  const auto count = static_cast<size_t>(std::countr_zero(others | (u64{1} << 63))) / 8;
-  word <<= (64 - (8 * count)) % 64;
+  std::memcpy(&word, name.data(), sizeof word);
+  const u64 leading_zero = (word & 0xff) == '0' ? name.size() - 1 : 0;
+  word = (word ^ (each_byte * '0')) << (64 - (8 * name.size()));
+  const u64 not_digits = ((word + (each_byte * (0x80 - 10))) | word) & (each_byte * 0x80);
+  if ((not_digits | leading_zero) != 0) return direct_limit;
   word = ((word * ((10 << 8) + 1)) >> 8) & 0x00ff00ff00ff00ff;
   word = ((word * ((100 << 16) + 1)) >> 16) & 0x0000ffff0000ffff;
-  return {count, (word * ((u64{10000} << 32) + 1)) >> 32};
+  return (word * ((u64{10000} << 32) + 1)) >> 32;
 }
 
 class FimiReader {
@@ -55,38 +64,43 @@ class FimiReader {
 
  private:
   void take_basket(std::string_view text) {
-    if (padded_.size() < text.size() + sizeof(u64)) padded_.resize(text.size() + sizeof(u64));
-    char* const end = std::ranges::copy(text, padded_.data()).out;
-    *end = ' ';
+    if (padded_.size() < text.size() + window + 8) padded_.resize(text.size() + window + 8);
+    const char* const line = padded_.data();
+    std::memcpy(padded_.data(), text.data(), text.size());
+    padded_[text.size()] = ' ';
     u32* const items = builder_.begin_basket((text.size() / 2) + 1);
     size_t count = 0;
-    for (const char* at = padded_.data(); at < end; ++at) {
-      const auto [digits, value] = leading_digits(at);
-      const bool plain = digits > 0 && is_blank(at[digits]) && (*at != '0' || digits == 1);
-      if (plain && value < direct_.size() && direct_[value] != unknown) [[likely]] {
-        items[count++] = direct_[value];
-        at += digits;
-      } else if (!is_blank(*at)) {
-        const std::string_view name(at, std::find_if<const char*>(at, end, is_blank));
-        items[count++] = look_up(name, plain ? value : direct_limit);
-        at += name.size();
+    size_t begin = 0;
+    for (size_t base = 0; base <= text.size(); base += window) {
+      const size_t beyond = window - 1 - lesser(window - 1, text.size() - base);
+      for (u64 ends = blank_bits(line + base) << beyond >> beyond; ends != 0; ends &= ends - 1) {
+        const size_t end = base + static_cast<size_t>(std::countr_zero(ends));
+        if (end > begin) items[count++] = item({line + begin, end - begin});
+        begin = end + 1;
       }
     }
     builder_.end_basket(count);
   }
 
-  u32 look_up(std::string_view name, size_t value) {
-    const u32 item = builder_.item(name, lines_.number());
+  u32 item(std::string_view name) {
+    const size_t value = plain_number(name);
+    if (value < direct_.size() && direct_[value] != unknown) [[likely]]
+      return direct_[value];
+    return look_up(name, value);
+  }
+
+  [[gnu::noinline]] u32 look_up(std::string_view name, size_t value) {
+    const u32 number = builder_.item(name, lines_.number());
     if (value < direct_limit) {
       if (value >= direct_.size()) direct_.resize(std::bit_ceil(value + 1), unknown);
-      direct_[value] = item;
+      direct_[value] = number;
     }
-    return item;
+    return number;
   }
 
   Lines& lines_;
   BasketBuilder builder_;
-  std::string padded_;       ///< The line, a blank, and enough more to read a word anywhere.
+  std::string padded_;       ///< The line, a blank, and enough more to read a window anywhere.
   std::vector<u32> direct_;  ///< The item that each number names, if written with no leading 0.
 };
 

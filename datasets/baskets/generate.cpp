@@ -16,6 +16,8 @@ namespace {
 
 enum Stream : u8 { item_weights, pattern_weights, corruptions, pattern_items, basket_seeds };
 
+/// Patterns are padded to a multiple of this, so that most take one turn of a loop.
+constexpr size_t lanes = 8;
 constexpr const char* what = "the generated baskets";
 
 /// The draws of one stream, in turn.
@@ -77,9 +79,8 @@ class Quest {
 
  private:
   struct Pattern {
-    size_t begin;  ///< In `pool_`.
+    size_t begin;  ///< In `pool_` and `chances_`.
     u32 size;
-    u32 corruption;  ///< The chance, in 2^32, of losing one more item.
   };
 
   void make_patterns(const QuestModel& model, u64 seed) {
@@ -102,8 +103,13 @@ class Quest {
       while (previous.size() < size) previous.push_back(hold_next_free(item_(draws.bits()), held));
       for (const u32 item : previous) held[item] = 0;
       const double level = std::clamp(0.5 + (deviation * corruption.bell(p)), 0.0, 1.0);
-      patterns_.push_back({pool_.size(), size, static_cast<u32>(level * 0xffffffffU)});
+      patterns_.push_back({pool_.size(), size});
       pool_.insert(pool_.end(), previous.begin(), previous.end());
+      for (double chance = level; chances_.size() < pool_.size(); chance *= level) {
+        chances_.push_back(static_cast<u32>(chance * 0xffffffffU));
+      }
+      pool_.resize(round_up(pool_.size(), lanes));
+      chances_.resize(pool_.size());
       longest_ = greater(longest_, size_t{size});
     }
   }
@@ -112,11 +118,11 @@ class Quest {
   size_t corrupted_pattern(Draws& draws, const u8* held, u32* out) const {
     const Pattern pattern = patterns_[pattern_(draws.bits())];
     u64 bits = draws.bits();
-    // At least k items go with the chance corruption^k.
+    const u32* const chances = chances_.data() + pattern.begin;
     u64 lost = 0;
-    for (u64 k = 0, chance = pattern.corruption; k < pattern.size; ++k) {
-      lost += (bits & 0xffffffffU) < chance ? 1U : 0U;
-      chance = (chance * pattern.corruption) >> 32;
+    for (size_t group = 0; group < pattern.size; group += lanes) {
+      for (size_t k = 0; k < lanes; ++k)
+        lost += static_cast<u32>(bits) < chances[group + k] ? 1U : 0U;
     }
     size_t count = 0;
     const u32* item = pool_.data() + pattern.begin;
@@ -137,6 +143,8 @@ class Quest {
   WeightedChoice basket_size_;
   std::vector<Pattern> patterns_;
   std::vector<u32> pool_;
+  std::vector<u32>
+      chances_;  ///< At a pattern's k-th place: the chance in 2^32 of losing k or more.
   size_t longest_ = 0;
 };
 
@@ -154,9 +162,10 @@ void check(const QuestModel& model, size_t threads) {
   }
   const auto real = [](size_t count) { return static_cast<double>(count); };
   require_basket_entries(real(model.n) * real(model.basket_size + 1), what);
-  require_memory((real(model.items) * real(48 + threads)) +
-                     (real(model.patterns) * 8 * real(lesser(model.pattern_size, model.items) + 6)),
-                 "the items and patterns");
+  require_memory(
+      (real(model.items) * real(48 + threads)) +
+          (real(model.patterns) * 16 * real(lesser(model.pattern_size, model.items) + 6)),
+      "the items and patterns");
 }
 
 }  // namespace

@@ -32,12 +32,6 @@ bool is_named(std::string_view name, std::span<const char* const> words) {
   });
 }
 
-/// Wider than `parse_flag`, so that a table of other marks is refused and not read as names.
-bool is_like_flag(std::string_view cell) {
-  constexpr std::array marks{"yes", "no", "y", "n", "t", "f", "?", "na", "nan"};
-  return parse_flag(cell).has_value() || std::ranges::find(marks, lowered(cell)) != marks.end();
-}
-
 bool repeats_a_flag(const SampleRow& row) {
   size_t counts[2] = {};
   for (const std::string_view cell : row.fields) {
@@ -109,6 +103,11 @@ std::optional<size_t> first_item_column(SampleRows rows) {
   return first;
 }
 
+bool is_like_flag(std::string_view cell) {
+  constexpr std::array marks{"yes", "no", "y", "n", "t", "f", "?", "na", "nan"};
+  return parse_flag(cell).has_value() || std::ranges::find(marks, lowered(cell)) != marks.end();
+}
+
 bool is_onehot(SampleRows rows, char delimiter) {
   const SampleRow& top = rows[0];
   const SampleRows body = rows.subspan(1);
@@ -119,29 +118,27 @@ bool is_onehot(SampleRows rows, char delimiter) {
     // R writes no name over its row names.
     even += row.fields.size() - top.fields.size() <= 1 ? 1U : 0U;
     for (size_t j = 0; j < row.fields.size(); ++j) {
-      if (row.fields[j].empty()) continue;
-      if (is_like_flag(row.fields[j])) {
-        ++flags;
-      } else if (j > 0) {
-        ++others;
-      }
+      const bool flag = is_like_flag(row.fields[j]);
+      flags += flag && !row.fields[j].empty() ? 1U : 0U;
+      others += !flag && j > 0 ? 1U : 0U;
     }
     if (others > 100 && others > 10 * flags) return false;
   }
   if (flags <= others || flags * 4 < body.size()) return false;
-  if (!all_cells(rows.first(1), is_numeric)) {
-    const auto is_word = [](std::string_view cell) { return !cell.empty() && !is_numeric(cell); };
-    const bool only_letters =
-        all_cells(body, [&](std::string_view cell) { return cell.size() == 1 && is_word(cell); });
-    return only_letters ? all_cells(body, is_like_flag) && even == body.size() &&
-                              top.fields.size() > 1 && !first_row_recurs(rows)
-                        : delimiter != blanks || even == body.size();
+  const bool all_even = even == body.size();
+  if (all_cells(rows.first(1), is_numeric)) {
+    // Items may be named by numbers, but so may baskets hold the items 0 and 1.
+    const bool wide = top.fields.size() > (delimiter == blanks ? 2U : 1U);
+    const bool repeats = wide && flags > 4 * others && std::ranges::any_of(body, repeats_a_flag);
+    return all_even && !repeats_a_flag(top) && (repeats || !all_cells(body, is_numeric));
   }
-  // Items may be named by numbers, but so may baskets hold the items 0 and 1.
-  return even == body.size() && !repeats_a_flag(top) &&
-         (!all_cells(body, is_numeric) ||
-          (flags > 4 * others && std::ranges::any_of(body, repeats_a_flag) &&
-           top.fields.size() > (delimiter == blanks ? 2U : 1U)));
+  // Items may be named by letters such as t and y.
+  if (all_cells(body,
+                [](std::string_view cell) { return cell.size() == 1 && !is_numeric(cell); })) {
+    return all_even && top.fields.size() > 1 && all_cells(body, is_like_flag) &&
+           !first_row_recurs(rows);
+  }
+  return all_even || delimiter != blanks;
 }
 
 }  // namespace assay

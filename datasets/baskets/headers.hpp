@@ -22,6 +22,9 @@ bool is_label_name(std::string_view name);
 /// For a header such as "Item 1,Item 2", "id,0,1,2" or "items", its first column of items.
 std::optional<size_t> first_item_column(SampleRows rows);
 
+/// Wider than `parse_flag`, so that a table of other marks is refused and not read as names.
+bool is_like_flag(std::string_view cell);
+
 /// Whether most cells below the first row say yes or no, and that row could name them.
 bool is_onehot(SampleRows rows, char delimiter);
 

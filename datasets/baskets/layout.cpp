@@ -9,6 +9,7 @@ namespace assay {
 namespace {
 
 using enum BasketFormat;
+constexpr size_t spaced_sample = 200;
 constexpr std::array<std::string_view, 4> format_names{"fimi", "baskets", "long", "onehot"};
 
 std::optional<BasketFormat> format_named(const std::optional<std::string>& name) {
@@ -34,8 +35,17 @@ class Detector {
       fail(Exit::usage,
            "--format fimi has blanks between items; with --delimiter, say --format baskets");
     }
+    const auto is_arff = [](const NumberedLine& line) {
+      return lowered(line.text.substr(0, 10)) == "@attribute";
+    };
+    if (!given_ && std::ranges::any_of(sample, is_arff)) {
+      fail(Exit::usage, "{} is ARFF; save it as CSV, or say --format fimi to skip its @ lines",
+           path_);
+    }
     if (given_ == fimi) options_.delimiter = blanks;
     layout_.delimiter = options_.delimiter ? *options_.delimiter : find_delimiter(sample, path_);
+    // Most such files are FIMI, which is read in little more time than a long sample is cut.
+    if (layout_.delimiter == blanks) sample = sample.first(std::min(sample.size(), spaced_sample));
     all_rows_ = cut_rows(sample, layout_.delimiter);
     rows_ = all_rows_;
     quoted_ = std::ranges::any_of(sample, [](const NumberedLine& line) {
@@ -45,11 +55,12 @@ class Detector {
   }
 
   BasketLayout detect() {
-    if (rows_.empty()) return layout_;
+    if (rows_.empty()) return without_rows();
     if (options_.header != false && layout_.delimiter != blanks) skip_titles();
     const std::optional<BasketFormat> evident =
         options_.header == false ? std::nullopt : format_by_header(rows_);
-    layout_.format = given_ ? *given_ : evident ? *evident : format_without_header();
+    const std::optional<BasketFormat> known = given_ ? given_ : evident;
+    layout_.format = known ? *known : format_without_header();
     if (options_.header ? *options_.header : evident == layout_.format || has_header()) {
       layout_.header_line = rows_[0].line;
     }
@@ -67,6 +78,14 @@ class Detector {
   [[nodiscard]] bool selects() const { return !options_.columns.empty() || !options_.drop.empty(); }
   [[nodiscard]] SampleRows body() const { return rows_.subspan(layout_.header_line > 0 ? 1 : 0); }
 
+  /// The sample is all comments, as it is when a FIMI file opens with a list of its items.
+  [[nodiscard]] BasketLayout without_rows() const {
+    if (layout_.delimiter != blanks || given_.value_or(fimi) != fimi || selects()) {
+      fail(Exit::usage, "{} has 0 baskets in its first lines", path_);
+    }
+    return layout_;
+  }
+
   [[nodiscard]] std::optional<BasketFormat> format_by_header(SampleRows rows) const {
     const LongColumns named = long_columns(rows);
     const bool long_names =
@@ -80,16 +99,19 @@ class Detector {
     return std::nullopt;
   }
 
-  /// A title has one cell, like a basket of one item, so only a header below it gives it away.
+  /// A title has one cell, like a basket of one item, so only a header or a gap gives it away.
   void skip_titles() {
     constexpr size_t most = 5;
     size_t count = 0;
     while (count < rows_.size() && rows_[count].filled() == 1 && !rows_[count].fields[0].empty())
       ++count;
     if (count == 0 || count > most || count == rows_.size()) return;
-    const bool table = given_ == long_rows || given_ == onehot;
-    if (!table && !format_by_header(rows_.subspan(count))) return;
-    if (!format_by_header(rows_.subspan(count)) && !options_.header) return;
+    const bool table = (given_ == long_rows || given_ == onehot) && options_.header;
+    if (!table && !format_by_header(rows_.subspan(count))) {
+      if (!stand_apart(rows_, count)) return;
+      if (!options_.header) ask_for_header(rows_[0], path_);
+      --count;  // The last stands for the header.
+    }
     layout_.titles = count;
     rows_ = rows_.subspan(count);
   }
@@ -212,7 +234,7 @@ class Detector {
     if (!column.named)
       return j == 0 || all_in_column(body(), j, std::mem_fn(&std::string_view::empty));
     if (j == 0 && std::ranges::none_of(body(), [](const SampleRow& row) {
-          return is_numeric(row.fields[0]) || parse_flag(row.fields[0]);
+          return is_numeric(row.fields[0]) || is_like_flag(row.fields[0]);
         })) {
       return true;
     }

@@ -75,7 +75,9 @@ char find_delimiter(std::span<const NumberedLine> sample, const std::string& pat
 }
 
 bool is_table_comment(std::string_view record, char delimiter) {
-  if (delimiter == blanks) return is_fimi_comment(record);
+  // A FIMI file may have tabs for blanks.
+  const bool untabbed = delimiter == '\t' && record.find('\t') == std::string::npos;
+  if (delimiter == blanks || untabbed) return is_fimi_comment(record);
   // The second is a spreadsheet's hint at the delimiter.
   return is_comment(record, true) || (record.size() == 5 && record.starts_with("sep="));
 }

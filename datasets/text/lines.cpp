@@ -4,6 +4,7 @@
 #include <limits>
 
 #include <libfccp/csv.h>
+#include <sys/mman.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -23,6 +24,10 @@ class FileBytes : public io::ByteSourceBase {
   }
 
   int read(char* buffer, int size) override {
+    // Faulting the buffer in by small pages would take longer than reading the file.
+    constexpr size_t page = 4096;
+    const size_t offset = reinterpret_cast<std::uintptr_t>(buffer) % page;
+    madvise(buffer - offset, offset + static_cast<size_t>(size), MADV_HUGEPAGE);
     const int count = gzread(file_.get(), buffer, static_cast<unsigned>(size));
     int status = Z_OK;
     const char* reason = gzerror(file_.get(), &status);

@@ -1,0 +1,255 @@
+#include <fmt/format.h>
+#include <omp.h>
+
+#include <cmath>
+#include <set>
+
+#include "datasets/base/error.hpp"
+#include "datasets/base/hash.hpp"
+#include "datasets/base/random.hpp"
+#include "datasets/baskets/distributions.hpp"
+#include "datasets/baskets/generate.hpp"
+#include "datasets/baskets/read.hpp"
+#include "tests/support/support.hpp"
+
+namespace assay::test {
+namespace {
+
+using Sets = std::vector<std::multiset<std::string>>;
+
+Sets sets_of(const Baskets& baskets) {
+  const auto starts = baskets.starts.as<u32>();
+  const auto items = baskets.items.as<u32>();
+  EXPECT_EQ(starts.size(), baskets.n + 1);
+  EXPECT_EQ(items.size(), starts.back());
+  Sets sets(baskets.n);
+  for (size_t i = 0; i < baskets.n; ++i) {
+    for (u32 at = starts[i]; at < starts[i + 1]; ++at) sets[i].insert(baskets.names.at(items[at]));
+  }
+  return sets;
+}
+
+Baskets read_text(std::string_view text, const BasketOptions& options = {}) {
+  const Scratch scratch;
+  return read_baskets(scratch.write("baskets", text), options);
+}
+
+Sets sets_in(std::string_view text, const BasketOptions& options = {}) {
+  return sets_of(read_text(text, options));
+}
+
+template <class Action>
+std::string refusal_of(Action action, Exit status) {
+  try {
+    action();
+  } catch (const Error& error) {
+    EXPECT_EQ(error.status(), status);
+    return error.what();
+  }
+  return "(it was not refused)";
+}
+
+BasketOptions as(const char* format, std::optional<bool> header = {}, Words columns = {},
+                 Words drop = {}) {
+  return {format == nullptr ? std::nullopt : std::optional<std::string>(format),
+          {},
+          header,
+          std::move(columns),
+          std::move(drop)};
+}
+
+std::string repeated(std::string_view line, size_t count) {
+  std::string text;
+  for (size_t i = 0; i < count; ++i) text += line;
+  return text;
+}
+
+TEST(BasketFiles, TheSameBasketsSavedInManyWays) {
+  const Sets expected{{"milk", "rye", "tea"}, {"rye"}, {"milk", "tea"}};
+  for (const char* text : {
+           "milk rye tea\nrye\ntea milk\n",
+           "\ufeff# a, b\r\n@x\r\n milk\t\trye\ttea \r\n\r\n% c\r\nrye\trye\r\ntea\tmilk",
+           "milk,rye,tea\nrye,,\n,,\n tea , \"milk\",\n",
+           "milk;rye;tea\nrye\ntea;milk\n",
+           "milk|rye|tea\nrye\ntea|milk\n",
+           "\"milk\" \"rye\" tea\nrye\ntea milk\n",
+           "Item 1,Item 2,Item 3\nmilk,rye,tea\nrye,,\ntea,milk,\n",
+           "Item(s),Item 1,Item 2,Item 3\n3,milk,rye,tea\n1,rye,,\n2,tea,milk,\n",
+           "0,1,2\nmilk,rye,tea\nrye,,\ntea,milk,\n",
+           ",0,1,2\n0,milk,rye,tea\n1,rye,,\n2,tea,milk,\n",
+           "items\nmilk,rye,tea\nrye\ntea,milk\n",
+           "order,item\n7,milk\n8,rye\n9,tea\n7,rye\n9,milk\n7,tea\n7,tea\n",
+           "order item\n7 milk\n8 rye\n9 tea\n7 rye\n9 milk\n7 tea\n",
+           "7,milk\n8,rye\n9,tea\n7,rye\n9,milk\n7,tea\n",
+           "Sales;\n;\nProduct;Qty;InvoiceNo\nmilk;1;a\nrye;1;b\ntea;1;c\nrye;1;a\nmilk;1;c\ntea;1;"
+           "a\n",
+           "milk,rye,tea\n1,1,1\n0,1,0\n1,0,1\n",
+           "milk rye tea\n1 1 1\n0 1 0\n1 0 1\n",
+           "milk,rye,tea,\n1.0,1.0,1.0,\n,1.0,0.0,\n1.0,,1.0,\n",
+           ",milk,rye,tea\n0,True,True,True\n1,False,True,False\n2,True,False,True\n",
+           "milk,rye,tea\n\"1\",TRUE,TRUE,TRUE\n\"2\",FALSE,TRUE,FALSE\n\"3\",TRUE,FALSE,TRUE\n",
+           "TID\tmilk\trye\ttea\nT1\t1\t1\t1\nT2\t0\t1\t0\nT3\t1\t0\t1\n",
+       }) {
+    SCOPED_TRACE(text);
+    EXPECT_NO_THROW(EXPECT_EQ(sets_in(text), expected));
+  }
+}
+
+TEST(BasketFiles, PlainFilesAreFimi) {
+  EXPECT_EQ(sets_in("5 5 5\n5 6\n6\n"), (Sets{{"5"}, {"5", "6"}, {"6"}}));
+  std::string own_items;
+  for (int i = 0; i < 50; ++i) own_items += fmt::format("{} 1 2\n", 100 + i);
+  for (const std::string& text :
+       {repeated("2 4 6\n", 33), repeated("1 2\n", 100), repeated("0 1\n", 50),
+        repeated("a b\n", 2), own_items, repeated("1 2\n", 7) + repeated("3\n", 93),
+        repeated("a b\n", 28) + repeated("c d\n", 72), "a b\n" + repeated("1\n", 2),
+        std::string("1 2\n1 3\n2 3\n"), std::string("x y\ny t\n"), std::string("0 1 2\n0 1\n1\n"),
+        std::string("7\n"), std::string("1\t2 3\n4 5\n")}) {
+    SCOPED_TRACE(text);
+    const Baskets baskets = read_text(text);
+    EXPECT_EQ(baskets.n, static_cast<size_t>(std::ranges::count(text, '\n')));
+    EXPECT_THAT(baskets.notes.at(0), HasSubstr("format fimi"));
+  }
+}
+
+TEST(BasketFiles, FimiTokensAreNames) {
+  const Words names{
+      "7",  "007", "4294967303", "4006381333931", "0",        "00", "7a",
+      "-7", "7.0", "4194303",    "4194304",       "12345678", "é",  std::string(150, 'x')};
+  const Random random(1, 0);
+  Sets expected(3000);
+  std::string text;
+  u64 draw = 0;
+  for (auto& set : expected) {
+    for (u64 left = 1 + random.below(draw++, 30); left > 0; --left) {
+      const std::string& name = names[random.below(draw++, names.size())];
+      text += name + std::string(1 + random.below(draw++, 2), ' ');
+      if (!set.contains(name)) set.insert(name);
+    }
+    text += '\n';
+  }
+  EXPECT_EQ(sets_in(text), expected);
+}
+
+TEST(BasketFiles, NamesKeepSpacesQuotesAndDelimiters) {
+  EXPECT_EQ(sets_in("whole milk,\"jam, plum\",\"a\nb\"\n#1 tea,\"5\"\" pie\"\n"),
+            (Sets{{"whole milk", "jam, plum", "a\nb"}, {"#1 tea", "5\" pie"}}));
+  EXPECT_EQ(sets_in("item1,item2,item3\nitem1,item3\n").size(), 2U);
+}
+
+TEST(BasketFiles, AnAllZeroRowIsABasket) {
+  EXPECT_EQ(sets_in("a,b\n0,0\n1,0\n,\n"), (Sets{{}, {"a"}, {}}));
+  EXPECT_EQ(sets_in("a,b\n0,0\n"), Sets(1));
+  EXPECT_EQ(sets_in("2,4,6\n1,1,0\n0,0,0\n"), (Sets{{"2", "4"}, {}}));
+}
+
+TEST(BasketFiles, NotesSayHowItWasRead) {
+  EXPECT_THAT(read_text("# c\n5 5\n6\n").notes.at(0),
+              testing::AllOf(HasSubstr("2 baskets of 2 items"), HasSubstr("skipped: 1"),
+                             HasSubstr("left out: 1")));
+  EXPECT_THAT(read_text("order_id,date,item\n1,x,a\n1,x,b\n").notes,
+              testing::Contains(HasSubstr("left out: date")));
+}
+
+TEST(BasketFiles, RefusalsNameTheCause) {
+  const std::pair<std::string, const char*> cases[] = {
+      {"", "0 baskets"},
+      {"# only\n\n", "0 baskets"},
+      {"a b\nc \xe9\n", "line 2: an item's name is not UTF-8"},
+      {"a,b,c\n1,0,1\n0,2,1\n", "line 3, column 2 (b)"},
+      {"a,b,c\nyes,no,yes\nno,no,yes\n", "line 2, column 1"},
+      {"a,b,c\n1,0,1\n0,1\n", "line 3: 2 fields"},
+      {"a,b,a\n1,0,1\n", "column 3"},
+      {"1,0,1\n0,1,1\n", "--format onehot --header no"},
+      {"1,10\n1,20\n2,10\n", "--format long"},
+      {"Beleg,Ware\n1,a\n1,b\n2,a\n", "--format long"},
+      {"member,date,item\n1,x,a\n1,y,b\n", "--columns ORDER,ITEM"},
+      {"order,item\n1,a\n,b\n", "line 3, column 1"},
+      {"tid,items\n1,\"a,b\"\n2,\"b,c\"\n", "no order has two rows"},
+      {"1,a,b\n2,b\n3,c,a\n", "--drop 1"},
+      {"0,1,2\n5,6,\n6,7,8\n", "--header"},
+      {"a,b;c\nd;e,f\n", "--delimiter"},
+      {"Sales\n\na,b\nb\nc,a\n", "--header"},
+      {"a,\"b\nc\n", "line 1: a quote is never closed"},
+  };
+  for (const auto& one : cases) {
+    EXPECT_THAT(refusal_of([&] { read_text(one.first); }, Exit::usage), HasSubstr(one.second))
+        << one.first;
+  }
+  EXPECT_THAT(refusal_of([] { read_text("a\n", as("csv")); }, Exit::usage), HasSubstr("--format"));
+}
+
+TEST(BasketFiles, OptionsSettleTheLayout) {
+  EXPECT_EQ(sets_in("1,10\n1,20\n2,10\n", as("long")), (Sets{{"10", "20"}, {"10"}}));
+  EXPECT_EQ(sets_in("1,10\n1,20\n", as("baskets")), (Sets{{"1", "10"}, {"1", "20"}}));
+  EXPECT_EQ(sets_in("w,d,b\nx,1,p\ny,2,p\n", as(nullptr, {}, {"b", "w"})), (Sets{{"x", "y"}}));
+  EXPECT_EQ(sets_in("1,0,1\n0,1,0\n", as("onehot", false)), (Sets{{"1", "3"}, {"2"}}));
+  EXPECT_EQ(sets_in("a,b,c\n1,1,1\n", as(nullptr, {}, {}, {"b"})), (Sets{{"a", "c"}}));
+  EXPECT_EQ(sets_in("1 a b\n2 b\n", as(nullptr, {}, {}, {"1"})), (Sets{{"a", "b"}, {"b"}}));
+  EXPECT_EQ(sets_in("Sales\nMay\n\na,b\nb\nc\n", as(nullptr, true)).size(), 3U);
+  EXPECT_EQ(sets_in("a,b c\n", as("fimi")), (Sets{{"a,b", "c"}}));
+}
+
+TEST(BasketFiles, TheSample) {
+  const Baskets baskets = read_baskets(ASSAY_SAMPLES "/breakfast.csv", {});
+  EXPECT_EQ(baskets.n, 10U);
+  EXPECT_EQ(baskets.names.size(), 8U);
+}
+
+TEST(BasketFiles, PublicFiles) {
+  if (public_file("baskets/chess.dat").empty()) GTEST_SKIP() << "ASSAY_DATA is not set";
+  const std::tuple<std::string, size_t, size_t> files[] = {{"chess.dat", 3196, 75},
+                                                           {"mushroom.dat", 8124, 119},
+                                                           {"retail.dat", 88162, 16470},
+                                                           {"T10I4D100K.dat", 100000, 870},
+                                                           {"groceries.csv", 9835, 169}};
+  for (const auto& [name, n, items] : files) {
+    const Baskets baskets = read_baskets(public_file("baskets/" + name), {});
+    EXPECT_EQ(baskets.n, n) << name;
+    EXPECT_EQ(baskets.names.size(), items) << name;
+  }
+}
+
+TEST(Quest, BasketsAreSetsOfTheMeanSize) {
+  for (const QuestModel& model : {QuestModel{5000, 1000, 10, 4, 2000},
+                                  {5000, 64, 24, 4, 2000},
+                                  {5000, 500, 30, 4, 1},
+                                  {100, 1, 1, 4, 10},
+                                  {500, 5000, 900, 12, 50}}) {
+    const Baskets baskets = quest_baskets(model, 3);
+    const double mean =
+        static_cast<double>(baskets.items.as<u32>().size()) / static_cast<double>(model.n);
+    EXPECT_NEAR(mean / static_cast<double>(model.basket_size), 1, 0.04) << model.items;
+    for (const auto& set : sets_of(baskets)) ASSERT_EQ(std::ranges::adjacent_find(set), set.end());
+  }
+}
+
+TEST(Quest, DependsOnTheSeedAndIndexAlone) {
+  const int threads = omp_get_max_threads();
+  omp_set_num_threads(1);
+  const Baskets few = quest_baskets({120'000, 1000, 10, 4, 2000}, 1);
+  omp_set_num_threads(3);
+  const Baskets more = quest_baskets({400'000, 1000, 10, 4, 2000}, 1);
+  omp_set_num_threads(threads);
+  const std::string hash = hash_of({few.starts.bytes(), few.items.bytes()});
+  EXPECT_EQ(hash, "cef52bf277fb3c85");
+  EXPECT_EQ(hash, hash_of({more.starts.bytes().first(few.starts.bytes().size()),
+                           more.items.bytes().first(few.items.bytes().size())}));
+  EXPECT_NE(sets_of(quest_baskets({9, 99, 5, 4, 20}, 1)),
+            sets_of(quest_baskets({9, 99, 5, 4, 20}, 2)));
+}
+
+TEST(Quest, RefusesWhatCannotBeMade) {
+  EXPECT_THAT(refusal_of([] { quest_baskets({10, 5, 6, 4, 10}, 1); }, Exit::usage),
+              HasSubstr("--basket-size"));
+  EXPECT_THAT(refusal_of([] { quest_baskets({1'000'000'000, 99, 10, 4, 10}, 1); }, Exit::limit),
+              HasSubstr("at most"));
+}
+
+TEST(Quest, ExponentialMatchesTheLogarithm) {
+  for (const double unit : {0.0, 0.1, 0.5, 0.75, 0.999999})
+    EXPECT_NEAR(exponential(unit), -std::log(1 - unit), 1e-13);
+}
+
+}  // namespace
+}  // namespace assay::test

@@ -3,6 +3,7 @@
 #include <omp.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "datasets/base/fail.hpp"
 #include "datasets/base/parallel.hpp"
@@ -22,6 +23,8 @@ constexpr const char* what = "the generated baskets";
 
 /// The draws of one stream, in turn.
 struct Draws {
+  Draws(u64 seed, u64 stream) : random(seed, stream) {}
+
   Random random;
   u64 count = 0;
 
@@ -57,18 +60,21 @@ class Quest {
   void add_basket(size_t index, BasketBlock& block, std::vector<u8>& held) const {
     // So many patterns in a row with nothing new show that the pool has run out.
     constexpr size_t patience = 32;
-    Draws draws{Random(seeds_.bits(index), 0)};
+    Draws draws(seeds_.bits(index), 0);
     size_t target = basket_size_(draws.bits());
     u32* const items = block.room(target + longest_);
     u8* const marks = held.data();
     size_t size = 0;
+    // Drawn a turn ahead, so that the loop over its items learns its length early.
+    Pattern next = patterns_[pattern_(draws.bits())];
     for (size_t idle = 0; size < target && idle < patience;) {
-      const size_t fresh = corrupted_pattern(draws, marks, items + size);
+      const Pattern pattern = std::exchange(next, patterns_[pattern_(draws.bits())]);
+      const size_t fresh = hold_corrupted(pattern, draws.bits(), marks, items + size);
       if (size + fresh > target && size > 0 && draws.below(2) == 0) {
+        for (const u32 item : std::span(items + size, fresh)) marks[item] = 0;
         target = size;
         break;
       }
-      for (size_t i = 0; i < fresh; ++i) marks[items[size + i]] = 1;
       size += fresh;
       idle = fresh == 0 ? idle + 1 : 0;
     }
@@ -88,7 +94,7 @@ class Quest {
     const WeightedChoice pattern_size =
         poisson_sizes(lesser(model.pattern_size, model.items), model.items);
     const Random corruption(seed, corruptions);
-    Draws draws{Random(seed, pattern_items)};
+    Draws draws(seed, pattern_items);
     std::vector<u8> held(model.items);
     std::vector<u32> previous;
     for (size_t p = 0; p < model.patterns; ++p) {
@@ -105,8 +111,10 @@ class Quest {
       const double level = std::clamp(0.5 + (deviation * corruption.bell(p)), 0.0, 1.0);
       patterns_.push_back({pool_.size(), size});
       pool_.insert(pool_.end(), previous.begin(), previous.end());
-      for (double chance = level; chances_.size() < pool_.size(); chance *= level) {
+      double chance = level;
+      while (chances_.size() < pool_.size()) {
         chances_.push_back(static_cast<u32>(chance * 0xffffffffU));
+        chance *= level;
       }
       pool_.resize(round_up(pool_.size(), lanes));
       chances_.resize(pool_.size());
@@ -114,10 +122,8 @@ class Quest {
     }
   }
 
-  /// Draws a pattern, drops some items, writes those not `held` to `out`, and returns how many.
-  size_t corrupted_pattern(Draws& draws, const u8* held, u32* out) const {
-    const Pattern pattern = patterns_[pattern_(draws.bits())];
-    u64 bits = draws.bits();
+  /// Drops some of `pattern`, marks and writes out the rest if not yet `held`, and counts those.
+  size_t hold_corrupted(Pattern pattern, u64 bits, u8* held, u32* out) const {
     const u32* const chances = chances_.data() + pattern.begin;
     u64 lost = 0;
     for (size_t group = 0; group < pattern.size; group += lanes) {
@@ -132,7 +138,9 @@ class Quest {
       lost -= goes;
       const u32 candidate = *item;
       out[count] = candidate;
-      count += 1 - (goes | held[candidate]);
+      const u8 before = held[candidate];
+      held[candidate] = static_cast<u8>(before | (1 - goes));
+      count += 1 - (goes | before);
     }
     return count;
   }

@@ -41,6 +41,25 @@ bool repeats_a_flag(const SampleRow& row) {
   return std::max(counts[0], counts[1]) > 1;
 }
 
+struct CellCounts {
+  size_t flags = 0;
+  size_t others = 0;  ///< Not in the first column, which may hold labels.
+};
+
+/// Stops early where flags are plainly rare.
+CellCounts count_cells(SampleRows rows) {
+  CellCounts counts;
+  for (const SampleRow& row : rows) {
+    for (size_t j = 0; j < row.fields.size(); ++j) {
+      const bool flag = is_like_flag(row.fields[j]);
+      counts.flags += flag && !row.fields[j].empty() ? 1U : 0U;
+      counts.others += !flag && j > 0 ? 1U : 0U;
+    }
+    if (counts.others > 100 && counts.others > 10 * counts.flags) break;
+  }
+  return counts;
+}
+
 }  // namespace
 
 bool first_row_recurs(SampleRows rows) {
@@ -111,21 +130,11 @@ bool is_like_flag(std::string_view cell) {
 bool is_onehot(SampleRows rows, char delimiter) {
   const SampleRow& top = rows[0];
   const SampleRows body = rows.subspan(1);
-  size_t flags = 0;
-  size_t others = 0;
-  size_t even = 0;
-  for (const SampleRow& row : body) {
-    // R writes no name over its row names.
-    even += row.fields.size() - top.fields.size() <= 1 ? 1U : 0U;
-    for (size_t j = 0; j < row.fields.size(); ++j) {
-      const bool flag = is_like_flag(row.fields[j]);
-      flags += flag && !row.fields[j].empty() ? 1U : 0U;
-      others += !flag && j > 0 ? 1U : 0U;
-    }
-    if (others > 100 && others > 10 * flags) return false;
-  }
+  const auto [flags, others] = count_cells(body);
   if (flags <= others || flags * 4 < body.size()) return false;
-  const bool all_even = even == body.size();
+  // R writes no name over its row names.
+  const bool all_even = std::ranges::all_of(
+      body, [&](const SampleRow& row) { return row.fields.size() - top.fields.size() <= 1; });
   if (all_cells(rows.first(1), is_numeric)) {
     // Items may be named by numbers, but so may baskets hold the items 0 and 1.
     const bool wide = top.fields.size() > (delimiter == blanks ? 2U : 1U);

@@ -81,8 +81,7 @@ TEST(BasketFiles, TheSameBasketsSavedInManyWays) {
            "order,item\n7,milk\n8,rye\n9,tea\n7,rye\n9,milk\n7,tea\n7,tea\n",
            "order item\n7 milk\n8 rye\n9 tea\n7 rye\n9 milk\n7 tea\n",
            "7,milk\n8,rye\n9,tea\n7,rye\n9,milk\n7,tea\n",
-           "Sales;\n;\nProduct;Qty;InvoiceNo\nmilk;1;a\nrye;1;b\ntea;1;c\nrye;1;a\nmilk;1;c\ntea;1;"
-           "a\n",
+           "May;\n;\nSKU;Qty;BillNo\nmilk;;a\nrye;;b\ntea;1;c\nrye;1;a\nmilk;1;c\ntea;1;a\n",
            "milk,rye,tea\n1,1,1\n0,1,0\n1,0,1\n",
            "milk rye tea\n1 1 1\n0 1 0\n1 0 1\n",
            "milk,rye,tea,\n1.0,1.0,1.0,\n,1.0,0.0,\n1.0,,1.0,\n",
@@ -232,7 +231,7 @@ TEST(Quest, DependsOnTheSeedAndIndexAlone) {
   const Baskets more = quest_baskets({400'000, 1000, 10, 4, 2000}, 1);
   omp_set_num_threads(threads);
   const std::string hash = hash_of({few.starts.bytes(), few.items.bytes()});
-  EXPECT_EQ(hash, "cef52bf277fb3c85");
+  EXPECT_EQ(hash, "bcf209bd6c5e2d00");
   EXPECT_EQ(hash, hash_of({more.starts.bytes().first(few.starts.bytes().size()),
                            more.items.bytes().first(few.items.bytes().size())}));
   EXPECT_NE(sets_of(quest_baskets({9, 99, 5, 4, 20}, 1)),

@@ -1,6 +1,7 @@
 // What the harness knows of an algorithm.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <nlohmann/json_fwd.hpp>
 #include <span>
@@ -38,8 +39,11 @@ class Workload {
   [[nodiscard]] virtual Verdict verify(ConstBytes answer, ConstBytes evidence) const = 0;
   /// Takes the first verified answer, to fix whatever later rows must share with it.
   virtual void settle(ConstBytes /*answer*/) {}
-  /// Writes a verified answer where `--output` says.
-  virtual void write(ConstBytes /*answer*/) const {}
+  /// Runs the verified cell again with a file as its job's `output`. It throws unless that run ends
+  /// with the same answer.
+  using Replay = std::function<void(int descriptor)>;
+  /// Writes a verified answer where `--output` says; false if that is not given.
+  virtual bool write(ConstBytes answer, const Replay& replay) = 0;
 };
 
 struct Option {

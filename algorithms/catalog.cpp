@@ -1,6 +1,7 @@
 #include <array>
 
 #include "algorithms/algorithm.hpp"
+#include "algorithms/itemsets/workload.hpp"
 #include "algorithms/kmeans/workload.hpp"
 #include "datasets/base/fail.hpp"
 #include "datasets/text/fields.hpp"
@@ -10,6 +11,7 @@ namespace assay {
 std::span<const Algorithm> catalog() {
   static const std::array algorithms{
       kmeans::algorithm(),
+      itemsets::algorithm(),
   };
   return algorithms;
 }

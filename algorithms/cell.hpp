@@ -11,7 +11,7 @@
 namespace assay {
 
 /// Raise this when anything in this file, or an algorithm's inputs or answer, changes shape.
-inline constexpr int interface_version = 1;
+inline constexpr int interface_version = 2;
 
 using Bytes = std::span<std::byte>;
 using ConstBytes = std::span<const std::byte>;
@@ -27,6 +27,7 @@ struct Job {
   int threads = 1;
   int device = 0;
   Progress* progress = nullptr;
+  int output = -1;  ///< A file for an answer that is too large to hold, when one is wanted.
 };
 
 /// What a cell really ran on.

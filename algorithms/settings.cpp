@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "datasets/base/atomic_file.hpp"
 #include "datasets/base/fail.hpp"
 #include "datasets/text/fields.hpp"
 
@@ -85,6 +86,24 @@ std::optional<Dtype> Settings::dtype() const {
   const auto name = choice("dtype", {"f32", "f64"});
   if (!name) return std::nullopt;
   return *name == "f32" ? Dtype::f32 : Dtype::f64;
+}
+
+std::optional<char> Settings::delimiter() const {
+  const auto name = choice("delimiter", {"comma", "semicolon", "tab", "bar", "space"});
+  if (!name) return std::nullopt;
+  return std::ranges::find(delimiters, *name, &Delimiter::name)->mark;
+}
+
+std::optional<bool> Settings::header() const {
+  const auto answer = choice("header", {"yes", "no"});
+  if (!answer) return std::nullopt;
+  return *answer == "yes";
+}
+
+void Settings::protect_inputs_from(const std::string& name) const {
+  for (const char* input : {"input", "init"}) {
+    if (const auto path = text(name)) refuse_to_replace(*path, text(input).value_or(""));
+  }
 }
 
 void Settings::forbid(std::initializer_list<const char*> names, std::string_view reason) const {

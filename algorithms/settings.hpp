@@ -31,10 +31,14 @@ class Settings {
   [[nodiscard]] std::vector<std::string> choices(
       const std::string& name, std::initializer_list<std::string_view> allowed) const;
   [[nodiscard]] std::optional<Dtype> dtype() const;
+  [[nodiscard]] std::optional<char> delimiter() const;
+  [[nodiscard]] std::optional<bool> header() const;
   [[nodiscard]] u64 seed() const { return count("seed", 0).value_or(1); }
 
   /// Refuses any of `names`, because it `reason`.
   void forbid(std::initializer_list<const char*> names, std::string_view reason) const;
+  /// Refuses the option `name` if the file that it writes is one that the run reads.
+  void protect_inputs_from(const std::string& name) const;
 
  private:
   Values values_;

@@ -16,6 +16,7 @@ namespace assay::cpu {
 template <class T>
 class Buffer {
  public:
+  Buffer() = default;
   explicit Buffer(size_t count, [[maybe_unused]] int threads = 1) {
     constexpr size_t huge_page = size_t{2} << 20;
     const size_t piece = count * sizeof(T) >= huge_page ? huge_page : 64;
@@ -36,6 +37,32 @@ class Buffer {
     void operator()(T* values) const { std::free(values); }
   };
   std::unique_ptr<T, Free> values_;
+};
+
+/// Memory that is used again and again, and grows to the largest use.
+template <class T>
+class Scratch {
+ public:
+  /// At least `count` values, which hold anything.
+  T* room(size_t count, int threads = 1) {
+    if (count > size_) grow(count, threads);
+    return data();
+  }
+
+  [[nodiscard]] T* data() const { return buffer_.data(); }
+  T& operator[](size_t i) const { return buffer_[i]; }
+
+ private:
+  __attribute__((noinline)) void grow(size_t count, int threads) {
+    const size_t size = greater(count, size_ + (size_ / 2));
+    size_ = 0;
+    buffer_ = {};
+    buffer_ = Buffer<T>(size, threads);
+    size_ = size;
+  }
+
+  Buffer<T> buffer_;
+  size_t size_ = 0;
 };
 
 }  // namespace assay::cpu

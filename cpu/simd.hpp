@@ -55,6 +55,18 @@ inline Words set_where_less(Words words, Words bits, Floats a, Floats b) {
 #endif
 }
 
+/// `words`, with `bits` set in lane i if bit i of `chosen` is.
+inline Words set_in_lanes(Words words, Words bits, u64 chosen) {
+#if defined(__AVX512BW__)
+  return Words(_mm512_mask_or_epi32(__m512i(words), static_cast<__mmask16>(chosen), __m512i(words),
+                                    __m512i(bits)));
+#else
+  Words lane_bits{};
+  for (size_t i = 0; i < lanes; ++i) lane_bits[i] = 1U << i;
+  return words | (bits & Words((lane_bits & static_cast<u32>(chosen)) != 0));
+#endif
+}
+
 /// Bit i is whether lane i is not zero.
 inline u64 nonzero_lanes(Ints values) {
 #if defined(__AVX512BW__)
@@ -79,12 +91,6 @@ void prefetch(const T* values, size_t count) {
   const auto* bytes = reinterpret_cast<const char*>(values);
   const auto size = lesser<size_t>(count * sizeof(T), 4096);
   for (size_t at = 0; at < size; at += 64) __builtin_prefetch(bytes + at, 0, 2);
-}
-
-/// Calls `visit` with the position of each set bit of `mask`.
-template <class Visit>
-void for_each_bit(u64 mask, Visit visit) {
-  for (; mask != 0; mask &= mask - 1) visit(static_cast<size_t>(__builtin_ctzll(mask)));
 }
 
 }  // namespace assay::cpu

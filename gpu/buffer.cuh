@@ -7,6 +7,13 @@
 
 namespace assay::gpu {
 
+/// Between the host and the card, either way, after all enqueued work.
+template <class T>
+void copy(T* to, const T* from, size_t count) {
+  check(cudaGetLastError());
+  if (count > 0) check(cudaMemcpy(to, from, count * sizeof(T), cudaMemcpyDefault));
+}
+
 /// Zeroed device memory.
 template <class T>
 class Buffer {
@@ -30,10 +37,7 @@ class Buffer {
     check(cudaMemcpyAsync(data(), values, bytes(), cudaMemcpyHostToDevice));
   }
   /// Waits for all enqueued work.
-  void read(T* values) const {
-    check(cudaGetLastError());
-    check(cudaMemcpy(values, data(), bytes(), cudaMemcpyDeviceToHost));
-  }
+  void read(T* values) const { copy(values, data(), count_); }
 
  private:
   struct Free {

@@ -8,6 +8,11 @@
 #include "algorithms/team.hpp"
 #endif
 
+#include <thrust/device_vector.h>
+#include <thrust/execution_policy.h>
+#include <thrust/for_each.h>
+#include <thrust/iterator/counting_iterator.h>
+
 #include <cuda/atomic>
 
 namespace assay::gpu {
@@ -24,6 +29,16 @@ class Device {
   int threads_;
 };
 #endif
+
+template <class T>
+T* raw(thrust::device_vector<T>& values) {
+  return thrust::raw_pointer_cast(values.data());
+}
+
+template <class Body>
+void for_each_index(size_t count, Body body) {
+  thrust::for_each_n(thrust::device, thrust::counting_iterator<size_t>(0), count, body);
+}
 
 template <class T>
 ASSAY_SHARED void atomic_add(T& sum, T term) {

@@ -8,14 +8,12 @@
 #include "algorithms/kmeans/output.hpp"
 #include "algorithms/kmeans/seeding.hpp"
 #include "algorithms/kmeans/verify.hpp"
-#include "datasets/base/atomic_file.hpp"
 #include "datasets/base/fail.hpp"
 #include "datasets/base/hash.hpp"
 #include "datasets/base/random.hpp"
 #include "datasets/base/stopwatch.hpp"
 #include "datasets/points/generate.hpp"
 #include "datasets/points/read.hpp"
-#include "datasets/text/fields.hpp"
 
 namespace assay::kmeans {
 namespace {
@@ -46,14 +44,11 @@ constexpr std::array options{
 
 ReadOptions read_options(const Settings& settings) {
   ReadOptions read{settings.list("columns"), settings.list("drop"), settings.dtype()};
-  if (const auto name =
-          settings.choice("delimiter", {"comma", "semicolon", "tab", "bar", "space"})) {
-    read.delimiter = std::ranges::find(delimiters, *name, &Delimiter::name)->mark;
-  }
+  read.delimiter = settings.delimiter();
+  read.header = settings.header();
   if (const auto name = settings.choice("decimal", {"point", "comma"})) {
     read.decimal = *name == "point" ? '.' : ',';
   }
-  if (const auto answer = settings.choice("header", {"yes", "no"})) read.header = *answer == "yes";
   return read;
 }
 
@@ -66,10 +61,7 @@ class KmeansWorkload final : public Workload {
     problem_.k = settings.count("k").value_or(0);
     plan_rounds(settings);
     if (output_) prepare_output(*output_, settings.text("input").value_or(""));
-    const auto saved = settings.text("save-data");
-    for (const char* input : {"input", "init"}) {
-      if (saved) refuse_to_replace(*saved, settings.text(input).value_or(""));
-    }
+    settings.protect_inputs_from("save-data");
 
     Stopwatch watch;
     std::optional<Points> start_file = load_points_and_start(settings);
@@ -80,7 +72,7 @@ class KmeansWorkload final : public Workload {
       choose_start(progress);
     }
     seed_seconds_ = watch.lap();
-    if (saved) write_npy(*saved, points_);
+    if (const auto saved = settings.text("save-data")) write_npy(*saved, points_);
     data_hash_ = hash_of({points_.values.bytes()});
     start_hash_ = hash_of({start_.bytes()});
     publish();
@@ -141,8 +133,9 @@ class KmeansWorkload final : public Workload {
     publish();
   }
 
-  void write(ConstBytes answer) const override {
+  bool write(ConstBytes answer, const Replay& /*replay*/) override {
     if (output_) write_output(*output_, problem_, answer, points_.names);
+    return output_.has_value();
   }
 
   static size_t empty_clusters(const Problem& problem, const u32* labels) {

@@ -12,14 +12,20 @@ namespace {
 constexpr const char* examples = R"(Examples:
   bench --algo kmeans
   bench --algo kmeans --n 4M --dims 32 --k 256 --impl all --json result.json
-  bench --algo kmeans --input customers.csv --k 5 --once --output clusters)";
+  bench --algo kmeans --input customers.csv --k 5 --once --output clusters
+  bench --algo itemsets --input baskets.csv --min-support 2% --once --output sets.csv)";
 
-/// An option that several algorithms have is declared once, under the first.
+/// An option that several algorithms have is listed under the first, with each one's help.
 void declare(CLI::App& app, std::span<const Option> options, const std::string& group,
              Settings::Values& values) {
   for (const Option& option : options) {
     const std::string flag = std::string("--") + option.name;
-    if (app.get_option_no_throw(flag) != nullptr) continue;
+    if (CLI::Option* known = app.get_option_no_throw(flag)) {
+      const std::string help = known->get_description();
+      if (help != option.help)
+        known->description(fmt::format("{}\n{}: {}", help, group, option.help));
+      continue;
+    }
     const auto store = [&values, &option](const std::string& text) { values[option.name] = text; };
     CLI::Option* declared = *option.value == '\0'
                                 ? app.add_flag_callback(

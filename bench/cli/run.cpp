@@ -152,9 +152,7 @@ Exit run_command(const Settings& settings) {
 
   const std::string json_path = settings.text("json").value_or("");
   const bool to_file = settings.has("json") && json_path != "-";
-  for (const char* input : {"input", "init"}) {
-    if (to_file) refuse_to_replace(json_path, settings.text(input).value_or(""));
-  }
+  if (to_file) settings.protect_inputs_from("json");
 
   const SharedMemory shared_progress(sizeof(Progress), "progress");
   Progress& progress = shared_progress.as<Progress>()[0];
@@ -172,7 +170,7 @@ Exit run_command(const Settings& settings) {
   notes.insert(notes.end(), selection.skipped().begin(), selection.skipped().end());
   if (settings.has("output") && !measurer.settled()) {
     notes.emplace_back("nothing was written to --output, as no answer was verified");
-    status = Exit::failed;
+    if (status == Exit::ok) status = Exit::failed;
   }
   const Json file = make_result_file(describe_machine(), notes, rows);
   fmt::print(json_path == "-" ? stderr : stdout, "{}", terminal_report(file));

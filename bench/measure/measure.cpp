@@ -5,6 +5,7 @@
 #include "bench/measure/process.hpp"
 #include "bench/measure/worker.hpp"
 #include "bench/report/statistics.hpp"
+#include "datasets/base/fail.hpp"
 #include "datasets/base/hash.hpp"
 #include "datasets/base/stopwatch.hpp"
 
@@ -69,8 +70,8 @@ Measurement Measurer::measure(const CellFile& cell) {
   if (verdict.verified() && !std::exchange(settled_, true)) {
     workload_->settle(answer_.bytes());
     watch.lap();
-    workload_->write(answer_.bytes());
-    seconds["write"] = watch.lap();
+    const auto again = [&](int output) { replay(cell, report.at("answer"), output); };
+    if (workload_->write(answer_.bytes(), again)) seconds["write"] = watch.lap();
   }
 
   Json row = make_row(cell, report, workload_->describe(), verdict);
@@ -81,17 +82,26 @@ Measurement Measurer::measure(const CellFile& cell) {
   return {row, Exit::ok};
 }
 
-Json Measurer::run_worker_on(const CellFile& cell) {
+void Measurer::replay(const CellFile& cell, const Json& answer, int output) {
+  const Json report = run_worker_on(cell, output);
+  if (report.contains("error") || report.at("answer") != answer) {
+    fail(report.value("exit", Exit::failed), "nothing was written to --output: {}",
+         report.value("error", "the run that listed the answer gave another one"));
+  }
+}
+
+Json Measurer::run_worker_on(const CellFile& cell, int output) {
   WorkerRequest request{cell.algo,
                         cell.module,
                         options_.threads,
                         options_.device,
-                        options_.once,
+                        options_.once || output >= 0,
                         options_.repeats,
                         {},
                         answer_.descriptor(),
                         evidence_.descriptor(),
-                        progress_->descriptor()};
+                        progress_->descriptor(),
+                        output};
   for (const SharedMemory* input : workload_->inputs())
     request.inputs.push_back(input->descriptor());
   Launch launch{{std::filesystem::read_symlink("/proc/self/exe"), std::string(worker_command),
@@ -100,6 +110,7 @@ Json Measurer::run_worker_on(const CellFile& cell) {
                 request.inputs};
   launch.descriptors.insert(launch.descriptors.end(),
                             {request.answer, request.evidence, request.progress});
+  if (output >= 0) launch.descriptors.push_back(output);
   const Ending ending = run_child(launch, progress_->as<Progress>()[0], options_.timeout);
   if (!ending.fault.empty()) return {{"error", ending.fault}};
   Json report = Json::parse(ending.output, nullptr, false);

@@ -37,7 +37,9 @@ class Measurer {
   [[nodiscard]] bool settled() const { return settled_; }
 
  private:
-  Json run_worker_on(const CellFile& cell);
+  /// With an `output`, the cell runs once and writes there.
+  Json run_worker_on(const CellFile& cell, int output = -1);
+  void replay(const CellFile& cell, const Json& answer, int output);
   Verdict judge(const CellFile& cell, const Json& report);
 
   const Algorithm* algorithm_;

@@ -58,8 +58,8 @@ class Worker {
     const Module& module = load_module(request_.module);
     report["command"] = module.command;
     report["code_hash"] = module.code_hash;
-    cell_ = module.make_cell(
-        {views_, request_.threads, request_.device, progress_.as<Progress>().data()});
+    cell_ = module.make_cell({views_, request_.threads, request_.device,
+                              progress_.as<Progress>().data(), request_.output});
     report["startup"] = startup.seconds();
     report["threads"] = cell_->platform().threads;
     report["device"] = cell_->platform().device.data();

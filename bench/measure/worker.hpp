@@ -22,9 +22,10 @@ struct WorkerRequest {
   int answer = -1;
   int evidence = -1;
   int progress = -1;
+  int output = -1;  ///< The job's, which is a file.
 };
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkerRequest, algo, module, threads, device, once, repeats,
-                                   inputs, answer, evidence, progress)
+                                   inputs, answer, evidence, progress, output)
 
 void run_worker(const std::string& request);
 

@@ -75,7 +75,7 @@ class Assigner {
   }
 
   void prefetch_unsure(size_t strip, const Shortlist& list) const {
-    cpu::for_each_bit(list.unsure() & rows_present(strip), [&](size_t row) {
+    for_each_bit(list.unsure() & rows_present(strip), [&](size_t row) {
       cpu::prefetch(input_.point((strip * strip_rows) + row), lesser<size_t>(input_.dims, 32));
     });
   }
@@ -110,7 +110,7 @@ class Assigner {
       });
       labels[i] = found.label;
     }
-    cpu::for_each_bit(far, [&](size_t row) {
+    for_each_bit(far, [&](size_t row) {
       labels[begin + row] = nearest(input_.point(begin + row), centroids, input_.k, dims).label;
     });
   }

@@ -77,7 +77,7 @@ class ClusterSums {
                                      cpu::load<cpu::Ints>(to + i + v))
                   << v;
       }
-      cpu::for_each_bit(differ, [&](size_t bit) { movers[count++] = static_cast<u32>(i + bit); });
+      for_each_bit(differ, [&](size_t bit) { movers[count++] = static_cast<u32>(i + bit); });
     }
     for (; i < rows.end; ++i) {
       if (from[i] != to[i]) movers[count++] = static_cast<u32>(i);

@@ -58,8 +58,8 @@ class Shortlist {
   void for_each_place(size_t row, Visit visit) const {
     for (i32 word = first_word_.row(row); word <= last_word_.row(row); ++word) {
       const auto index = static_cast<size_t>(word);
-      cpu::for_each_bit(static_cast<u32>(words_[index].row(row)),
-                        [&](size_t bit) { visit((index * word_bits) + bit); });
+      for_each_bit(static_cast<u32>(words_[index].row(row)),
+                   [&](size_t bit) { visit((index * word_bits) + bit); });
     }
   }
 

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "datasets/base/fail.hpp"
+#include "datasets/base/write_all.hpp"
 
 namespace assay {
 
@@ -31,13 +32,7 @@ AtomicFile::~AtomicFile() {
   if (named_) unlink(staging_.c_str());
 }
 
-void AtomicFile::write(std::string_view text) {
-  while (!text.empty()) {
-    const ssize_t written = ::write(descriptor_, text.data(), text.size());
-    if (written < 0) write_failed();
-    text.remove_prefix(static_cast<size_t>(written));
-  }
-}
+void AtomicFile::write(std::string_view text) { write_all(descriptor_, text, path_.c_str()); }
 
 void AtomicFile::commit() {
   if (staging_.empty()) return;

@@ -17,6 +17,8 @@ class AtomicFile {
 
   void write(std::string_view text);
   void commit();
+  /// For a child process to write through.
+  [[nodiscard]] int descriptor() const { return descriptor_; }
 
  private:
   [[noreturn]] void write_failed() const;

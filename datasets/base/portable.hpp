@@ -6,8 +6,11 @@
 
 #ifdef __CUDACC__
 #define ASSAY_SHARED __host__ __device__ __forceinline__
+#define ASSAY_RARE __host__ __device__ __attribute__((noinline))
 #else
 #define ASSAY_SHARED inline __attribute__((always_inline))
+/// Shared, and kept out of the hot loop that calls it.
+#define ASSAY_RARE __attribute__((noinline))
 #endif
 
 /// Asks the host compiler to vectorise the loop that follows.
@@ -61,6 +64,30 @@ ASSAY_SHARED int bit_length(u64 value) {
 #else
   return value == 0 ? 0 : 64 - __builtin_clzll(value);
 #endif
+}
+
+ASSAY_SHARED u32 bit_count(u64 value) {
+#ifdef __CUDA_ARCH__
+  return static_cast<u32>(__popcll(value));
+#else
+  return static_cast<u32>(__builtin_popcountll(value));
+#endif
+}
+
+/// Calls `visit` with the position of each set bit of `mask`.
+template <class Visit>
+void for_each_bit(u64 mask, Visit visit) {
+  for (; mask != 0; mask &= mask - 1) visit(static_cast<size_t>(__builtin_ctzll(mask)));
+}
+
+/// Calls `visit` with each mask whose bits are among those of `mask`.
+#ifdef __NVCC__
+#pragma nv_exec_check_disable
+#endif
+template <class Visit>
+ASSAY_SHARED void for_each_subset(u32 mask, Visit visit) {
+  for (u32 part = mask; part != 0; part = (part - 1) & mask) visit(part);
+  visit(0U);
 }
 
 }  // namespace assay

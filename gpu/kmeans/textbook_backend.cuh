@@ -2,11 +2,8 @@
 #pragma once
 
 #include <thrust/copy.h>
-#include <thrust/device_vector.h>
 #include <thrust/equal.h>
-#include <thrust/execution_policy.h>
 #include <thrust/fill.h>
-#include <thrust/for_each.h>
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/transform_reduce.h>
 
@@ -16,15 +13,7 @@
 
 namespace assay::kmeans {
 
-template <class T>
-T* raw(thrust::device_vector<T>& values) {
-  return thrust::raw_pointer_cast(values.data());
-}
-
-template <class Body>
-void for_each_index(size_t count, Body body) {
-  thrust::for_each_n(thrust::device, thrust::counting_iterator<size_t>(0), count, body);
-}
+using gpu::for_each_index, gpu::raw;
 
 /// For each coordinate of each point. A cluster's row is its sums, then its count.
 template <class T>

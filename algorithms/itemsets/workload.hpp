@@ -1,0 +1,9 @@
+#pragma once
+
+#include "algorithms/algorithm.hpp"
+
+namespace assay::itemsets {
+
+Algorithm algorithm();
+
+}  // namespace assay::itemsets

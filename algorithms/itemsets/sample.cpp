@@ -15,6 +15,9 @@ namespace {
 using Place = Sample::Place;
 using Words = std::span<const u64>;
 
+/// Starting threads takes as long as looking at about this many entries.
+constexpr size_t parallel_entries = 2'000'000;
+
 /// The frequent items of a few random baskets, a basket at a time, so that they occur together.
 std::vector<u32> draw_items(const Input& input, const std::vector<u32>& supports,
                             const Random& random) {
@@ -168,17 +171,19 @@ Sample::Sample(const Input& input, u64 seed) {
   const size_t words = ceil_div(input.n, 64);
   std::vector<u64> bits(columns * words);
   const FillWord fill{input.starts, input.entries, column_of.data(), bits.data(), input.n};
-#pragma omp parallel for schedule(static)
+  const bool large = input.entry_count() > parallel_entries;
+#pragma omp parallel for schedule(static) if (large)
   for (size_t w = 0; w < words; ++w) fill(w);
 
   places_.resize(drawn.size());
-  in_parallel(drawn.size(), [&](size_t window) {
+  const auto place = [&](size_t window) {
     // Some windows lie among the short sets.
     const size_t longest =
         std::min<size_t>(window % 4 == 3 ? window / 2 : no_item, input.max_length);
     places_[window] = walk(drawn[window], longest, input.min_count,
                            [&](u32 item) { return Words(&bits[column_of[item] * words], words); });
-  });
+  };
+  in_parallel(drawn.size(), place, large);
 }
 
 void Sample::publish(Problem& problem, std::span<Item> facts) const {
@@ -197,9 +202,11 @@ void Sample::publish(Problem& problem, std::span<Item> facts) const {
 
 Evidence Sample::recount(const Input& input) const {
   Evidence evidence{};
-  in_parallel(places_.size(), [&](size_t window) {
+  const auto count = [&](size_t window) {
     evidence.at(window) = Recount(input, places_[window]).answer();
-  });
+  };
+  const size_t passes = input.kind == Kind::all ? 1 : 3;
+  in_parallel(places_.size(), count, passes * input.entry_count() > parallel_entries);
   return evidence;
 }
 

@@ -1,6 +1,7 @@
 #include "bench/measure/measure.hpp"
 
 #include <fmt/format.h>
+#include <omp.h>
 
 #include "bench/measure/process.hpp"
 #include "bench/measure/worker.hpp"
@@ -111,6 +112,9 @@ Json Measurer::run_worker_on(const CellFile& cell, int output) {
   launch.descriptors.insert(launch.descriptors.end(),
                             {request.answer, request.evidence, request.progress});
   if (output >= 0) launch.descriptors.push_back(output);
+  // A new thread can start on a busy core, where spinning at a barrier would stall a short run.
+  if (request.once) launch.environment.emplace_back("GOMP_SPINCOUNT=3000");
+  omp_pause_resource_all(omp_pause_soft);  // This process's idle threads would spin as well.
   const Ending ending = run_child(launch, progress_->as<Progress>()[0], options_.timeout);
   if (!ending.fault.empty()) return {{"error", ending.fault}};
   Json report = Json::parse(ending.output, nullptr, false);

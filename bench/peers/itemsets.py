@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import argparse
 import csv
+import multiprocessing
 import statistics
 import tempfile
 from collections.abc import Iterator
 from importlib import metadata
+from multiprocessing.connection import Connection
 from pathlib import Path
 
-import fim
+import fim  # type: ignore[import-not-found]
 from harness import Row, peer_row, run_bench, save, time_runs
 
 # Given to `bench`, after --n.
@@ -29,22 +31,36 @@ def read_saved(path: Path, items: int) -> list[list[int]]:
         return [list(map(number, line.split())) for line in lines]
 
 
-def measure_peer(name: str, ours: Row, baskets: list[list[int]]) -> Row:
-    work = ours["workload"]
+def run_peer(name: str, work: Row, baskets: list[list[int]], results: Connection) -> None:
     mine = getattr(fim, name)
     spectrum, timing = time_runs(
         lambda: mine(baskets, target=TARGETS[work["kind"]], supp=-work["min_count"], report="#")
     )
-    counts = dict(spectrum)
-    # These miners leave out the sets whose items are in every basket.
-    count = round(sum(number for (_, support), number in counts.items() if support < len(baskets)))
-    missing = ours["answer"]["count"] - count
+    # These miners leave out some of the sets whose items are in every basket.
+    counts = (count for (_, support), count in dict(spectrum).items() if support < len(baskets))
+    results.send((round(sum(counts)), timing))
+
+
+def measure_peer(name: str, ours: Row, baskets: list[list[int]], patience: float) -> Row:
+    row = peer_row(ours, name, metadata.version("pyfim")) | {"threads": 1}
+    context = multiprocessing.get_context("fork")
+    received, sent = context.Pipe(duplex=False)
+    child = context.Process(target=run_peer, args=(name, ours["workload"], baskets, sent))
+    child.start()
+    sent.close()
+    try:
+        if not received.poll(patience):
+            return row | {"reason": f"stopped after {patience:g} s"}
+        count, timing = received.recv()
+    except EOFError:
+        return row | {"reason": "it ended without an answer"}
+    finally:
+        child.kill()
+        child.join()
     everywhere = len(set(baskets[0]).intersection(*baskets))
-    row = peer_row(ours, name, metadata.version("pyfim"))
-    if not 0 <= missing < 2**everywhere:
+    if not 0 <= ours["answer"]["count"] - count < 2**everywhere:
         return row | {"reason": f"it counted {count} sets"}
     return row | {
-        "threads": 1,
         "status": "exact",
         "verified": True,
         "checked": "its count, against Assay's",
@@ -107,6 +123,7 @@ def main() -> None:
     parser.add_argument("--generated", nargs="+", choices=list(GENERATED), default=list(GENERATED))
     parser.add_argument("--n", default="1M", help="baskets to generate")
     parser.add_argument("--peers", nargs="*", default=["fpgrowth", "eclat"])
+    parser.add_argument("--patience", type=float, default=600, help="seconds for each peer")
     parser.add_argument("--json", type=Path, help="write a result file")
     options, passed_on = parser.parse_known_args()
     results: list[Row] = []
@@ -119,7 +136,9 @@ def main() -> None:
             file = measure_ours(arguments, saved, options.table is not None)
             rows = file["results"]
             baskets = read_saved(saved, rows[0]["workload"]["items"])
-            rows += [measure_peer(peer, rows[0], baskets) for peer in options.peers]
+            rows += [
+                measure_peer(peer, rows[0], baskets, options.patience) for peer in options.peers
+            ]
             if ratio := report(rows):
                 ratios.append(ratio)
             results += rows

@@ -68,7 +68,12 @@ class Cube {
       }
       u32 flat[64];  // NOLINT(*-member-init): filled on the next line
       std::memcpy(flat, sets, sizeof flat);
-      for_each_bit(any, [&](size_t basket) { ++cells[flat[basket]]; });
+      if (bit_count(any) < 40) {
+        for_each_bit(any, [&](size_t basket) { ++cells[flat[basket]]; });
+      } else {  // A fixed length is never mispredicted, and the empty set's cell is not used.
+#pragma GCC unroll 16
+        for (const u32 set : flat) ++cells[set];
+      }
     }
   }
 

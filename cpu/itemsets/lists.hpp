@@ -38,7 +38,8 @@ inline void index_list(const Node& node, Node::Slice list, Kind kind, u32* curso
 class ListProjector {
  public:
   /// No node has more than `width` columns.
-  explicit ListProjector(size_t width) : counts_(width + 1), slots_(width + 1, no_item) {}
+  explicit ListProjector(size_t width)
+      : counts_(width + 1), slots_(width + 1, no_item), words_(width + 1) {}
 
   /// Writes to `out`, in order, the columns below `end` that are frequent with `tail`.
   Counted* count(const Node& node, u32 tail, u32 end, u32 min_count, Counted* out) {
@@ -63,12 +64,12 @@ class ListProjector {
 
   /// Gives `child` the `kept` columns, of the baskets last counted. For lists they must ascend.
   void project(const Counted* kept, Node& child, bool as_bitmaps, size_t volume, Kind kind) {
-    for (u32 j = 0; j < child.width; ++j) slots_[column_in(kept[j])] = j;
     if (as_bitmaps) {
-      fill_bitmaps(child, lesser<size_t>(child.support, volume));
-    } else {
-      fill_lists(child, volume, kind);
+      fill_bitmaps(kept, child);
+      return;
     }
+    for (u32 j = 0; j < child.width; ++j) slots_[column_in(kept[j])] = j;
+    fill_lists(child, volume, kind);
     for (u32 j = 0; j < child.width; ++j) slots_[column_in(kept[j])] = no_item;
   }
 
@@ -79,13 +80,12 @@ class ListProjector {
     size_t size = slices.size();
     for (const Node::Slice slice : slices) size += slice.size;
     u32* out = copy_.room(size + list_block);
-    run_ = {out, size};
     const u32* lists = node.lists.data();
     const u32 mark = mark_;
     for (size_t i = 0; i < slices.size(); ++i) {
       const Node::Slice later = slices[lesser(i + ahead, slices.size() - 1)];
       __builtin_prefetch(lists + later.start);
-      __builtin_prefetch(lists + later.start + list_block - 1);
+      __builtin_prefetch(lists + later.start + greater<u32>(later.size / 2, list_block - 1));
       __builtin_prefetch(lists + later.start + later.size);
       const Node::Slice slice = slices[i];
       std::memcpy(out, lists + slice.start, list_block * sizeof(u32));
@@ -93,28 +93,27 @@ class ListProjector {
         std::memcpy(out + at, lists + slice.start + at, list_block * sizeof(u32));
       }
       out += slice.size;
-      *out++ = mark;
+      *out = mark;
+      out += slice.size > 0 ? 1 : 0;
     }
+    run_ = {copy_.data(), out};
   }
 
-  /// Columns that are not kept go to the spare one, and a basket with nothing else gets no bit.
-  void fill_bitmaps(Node& child, size_t most_baskets) const {
-    u64* __restrict bits = child.shape_bitmaps(ceil_div(most_baskets, 64));
-    const size_t stride = child.stride;
-    std::fill_n(bits, ((most_baskets / 64) + 1) * stride, 0);
-    const u32* slots = slots_.data();
-    const u32 spare = child.width;
+  /// Sets bits in a word for every column, and after each 64 baskets takes those that are kept.
+  void fill_bitmaps(const Counted* kept, Node& child) {
+    u64* __restrict out = child.shape_bitmaps(ceil_div(child.support, 64));
+    u64* __restrict words = words_.data();
     const u32 mark = mark_;
-    size_t basket = 0;
-    bool used = false;
-    for (const u32 column : run_) {
-      const u32 slot = lesser(slots[column], spare);
-      bits[(basket / 64 * stride) + slot] |= u64{1} << (basket % 64);
-      const bool ends = column == mark;
-      basket += static_cast<size_t>(ends & used);
-      used = (used | (slot != spare)) & !ends;
+    const u32 width = child.width;
+    for (u32 j = 0; j < width; ++j) words[column_in(kept[j])] = 0;
+    child.words = 0;
+    for (auto at = run_.begin(), end = run_.end(); at != end; ++child.words, out += child.stride) {
+      for (u64 bit = 1; bit != 0 && at != end; ++at) {
+        words[*at] |= bit;
+        bit <<= *at == mark ? 1 : 0;
+      }
+      for (u32 j = 0; j < width; ++j) out[j] = std::exchange(words[column_in(kept[j])], 0);
     }
-    child.words = ceil_div(basket, 64);
   }
 
   void fill_lists(Node& child, size_t volume, Kind kind) {
@@ -135,6 +134,7 @@ class ListProjector {
 
   std::vector<u32> counts_;  ///< Zero between calls.
   std::vector<u32> slots_;   ///< `no_item` between calls.
+  std::vector<u64> words_;
   cpu::Scratch<u32> copy_;
   cpu::Scratch<u32> cursors_;
   std::span<const u32> run_;

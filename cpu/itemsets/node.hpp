@@ -42,7 +42,7 @@ struct Node {
   cpu::Scratch<Slice> slices;
   cpu::Scratch<u32> first_slices;
 
-  /// Makes room for up to `most_words`, and for a column past the last.
+  /// Makes room for up to `most_words`, for one more, and for a column past the last.
   u64* shape_bitmaps(size_t most_words, int threads = 1) {
     stride = round_up(width + 1, long_lanes);
     return bits.room((most_words + 1) * stride, threads);
@@ -55,7 +55,7 @@ struct Node {
     const double share = kind == Kind::all ? 0.5 : static_cast<double>(tails) / width;
     const double length = static_cast<double>(ceil_div(support, 64));
     const auto entries = static_cast<double>(volume);
-    const double word_cost = length * width * 8 > cached_bytes ? 1 : 1.0 / long_lanes;
+    const double word_cost = length * width * 8 > cached_bytes ? 6 : 1.0 / long_lanes;
     const double as_bitmaps = share * width * width * lesser(length, entries / width) * word_cost;
     return as_bitmaps <
            (share * 6 * entries * entries / support) + (20 * entries) + (100.0 * tails);

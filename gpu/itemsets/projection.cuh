@@ -99,7 +99,11 @@ static __global__ void __launch_bounds__(block_threads)
     project_bitmaps(Batch batch, Batch children) {
   __shared__ u16 baskets[block_warps][slice_words * 32];
   for_each_warp(0, children.sizes.of[slices], [&](size_t i) {
-    const Work work = children.work[slices][i];
+    // Siblings read the same columns, so a lone parent's slice goes to them all while it is cached.
+    const size_t siblings = children.sizes.of[nodes];
+    const Work work = batch.sizes.of[nodes] == 1
+                          ? Work{static_cast<u32>(i % siblings), static_cast<u32>(i / siblings)}
+                          : children.work[slices][i];
     const Node child = children.nodes[work.node];
     const Work task = batch.work[tasks][child.task];
     const Node parent = batch.nodes[task.node];

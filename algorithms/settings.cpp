@@ -100,9 +100,22 @@ std::optional<bool> Settings::header() const {
   return *answer == "yes";
 }
 
-void Settings::protect_inputs_from(const std::string& name) const {
-  for (const char* input : {"input", "init"}) {
-    if (const auto path = text(name)) refuse_to_replace(*path, text(input).value_or(""));
+void Settings::check_destinations() const {
+  namespace fs = std::filesystem;
+  std::map<fs::path, std::string> taken;
+  for (const std::string name : {"json", "output", "save-data"}) {
+    const auto path = text(name);
+    if (!path) continue;
+    if (*path == "-" && name != "json")
+      fail(Exit::usage, "--{} needs a name, such as /dev/stdout", name);
+    for (const char* input : {"input", "init"}) {
+      if (*path != "-") refuse_to_replace(*path, text(input).value_or(""));
+    }
+    const fs::path given = *path == "-" ? "/dev/stdout" : *path;
+    std::error_code unresolved;
+    const fs::path real = fs::weakly_canonical(fs::absolute(given, unresolved), unresolved);
+    const auto [other, fresh] = taken.emplace(unresolved ? given : real, name);
+    if (!fresh) fail(Exit::usage, "--{} and --{} name the same file", other->second, name);
   }
 }
 

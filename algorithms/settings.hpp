@@ -37,8 +37,8 @@ class Settings {
 
   /// Refuses any of `names`, because it `reason`.
   void forbid(std::initializer_list<const char*> names, std::string_view reason) const;
-  /// Refuses the option `name` if the file that it writes is one that the run reads.
-  void protect_inputs_from(const std::string& name) const;
+  /// Refuses to write a file that the run reads, or to write one file twice.
+  void check_destinations() const;
 
  private:
   Values values_;

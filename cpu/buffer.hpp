@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <memory>
@@ -49,6 +50,16 @@ class Scratch {
     return data();
   }
 
+  /// At least `count` values, of which those that there are stay as they are.
+  __attribute__((noinline)) void enlarge(size_t count) {
+    const size_t size = greater(count, 2 * size_);
+    Buffer<T> larger(size);
+    std::copy_n(data(), size_, larger.data());
+    buffer_ = std::move(larger);
+    size_ = size;
+  }
+
+  [[nodiscard]] size_t size() const { return size_; }
   [[nodiscard]] T* data() const { return buffer_.data(); }
   T& operator[](size_t i) const { return buffer_[i]; }
 

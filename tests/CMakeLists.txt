@@ -10,6 +10,7 @@ assay_cell(TARGET faulty_cells DIR "${faulty_dir}" SOURCE cpu/kmeans/plain.cpp
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
 add_executable(tests ${sources})
+assay_unite_folders(tests)
 add_dependencies(tests bench cells faulty_cells)
 target_compile_options(tests PRIVATE -O1)
 target_compile_definitions(tests PRIVATE ASSAY_SAMPLES="${PROJECT_SOURCE_DIR}/datasets/samples")

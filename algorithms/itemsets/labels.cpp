@@ -27,7 +27,7 @@ SharedMemory facts_of(const std::vector<std::string>& names) {
   std::ranges::transform(names, facts.as<Item>().begin(), [](const std::string& name) {
     u64 key = mix(name.size());
     for (const char c : name) key = mix(key + static_cast<u8>(c));
-    return Item{key | 1};
+    return Item{(key << 2) | 1};
   });
   return facts;
 }

@@ -42,7 +42,7 @@ struct Problem : Query {
 };
 
 struct Item {
-  u64 key = 1;      ///< Odd, and made from its name.
+  u64 key = 1;      ///< From its name. It is 1 modulo 4, so that 1 + it loses only one bit.
   u32 windows = 0;  ///< A bit for each window that has it.
   u32 bases = 0;    ///< A bit for each window whose base has it.
 };

@@ -48,7 +48,9 @@ Threshold::Threshold(const Settings& settings, const std::string& usual)
   digits_ = digits_of(text).value_or("0");
   if (digits_ == "0" || digits_ > "1") {
     const bool like_a_count = digits_ > "1" && !text.ends_with('%');
-    fail(Exit::usage, "--min-support is {}; it must be above 0 and at most 1, as in 0.02 or 2%{}",
+    fail(Exit::usage,
+         "--min-support is {}; it must be above 0 and at most 1, with a decimal point, as in 0.02 "
+         "or 2%{}",
          printable(text), like_a_count ? ". For a number of baskets, use --min-count" : "");
   }
 }

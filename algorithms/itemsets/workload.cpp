@@ -80,7 +80,6 @@ class ItemsetsWorkload final : public Workload {
     const auto path = settings.text("input");
     const Threshold threshold(settings, path ? "" : preset_in(settings).min_support);
     read_query(settings);
-    for (const char* written : {"output", "save-data"}) settings.protect_inputs_from(written);
     if (const auto output = settings.text("output")) {
       output_ = std::make_unique<AtomicFile>(*output);
       problem_.csv = lowered(*output).ends_with(".csv");

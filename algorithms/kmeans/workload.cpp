@@ -61,7 +61,6 @@ class KmeansWorkload final : public Workload {
     problem_.k = settings.count("k").value_or(0);
     plan_rounds(settings);
     if (output_) prepare_output(*output_, settings.text("input").value_or(""));
-    settings.protect_inputs_from("save-data");
 
     Stopwatch watch;
     std::optional<Points> start_file = load_points_and_start(settings);

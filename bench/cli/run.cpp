@@ -152,7 +152,7 @@ Exit run_command(const Settings& settings) {
 
   const std::string json_path = settings.text("json").value_or("");
   const bool to_file = settings.has("json") && json_path != "-";
-  if (to_file) settings.protect_inputs_from("json");
+  settings.check_destinations();
 
   const SharedMemory shared_progress(sizeof(Progress), "progress");
   Progress& progress = shared_progress.as<Progress>()[0];

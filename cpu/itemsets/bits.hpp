@@ -31,6 +31,20 @@ inline u64* append_from(u64* out, Longs values, u64 least) {
 
 inline constexpr size_t long_lanes = sizeof(Longs) / sizeof(u64);
 
+/// Seeing `entries` as values of one type: a bit for each byte of those that equal `value`.
+template <class Entry>
+u64 bytes_equal_to(cpu::Ints entries, Entry value) {
+  using Entries [[gnu::vector_size(sizeof(cpu::Ints))]] = Entry;
+  const auto equal = Entries(entries) == value;
+#if defined(__AVX512BW__)
+  return _mm512_movepi8_mask(__m512i(equal));
+#elif defined(__AVX2__)
+  return static_cast<u32>(_mm256_movemask_epi8(__m256i(equal)));
+#else
+  return static_cast<u32>(_mm_movemask_epi8(__m128i(equal)));
+#endif
+}
+
 /// The bits of `word` that `mask` picks, moved together.
 inline u64 extract_bits(u64 word, u64 mask) {
 #ifdef __BMI2__

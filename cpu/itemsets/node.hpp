@@ -21,10 +21,6 @@ struct Node {
     u32 item;
     u32 support;
   };
-  struct Slice {
-    u32 start;
-    u32 size;
-  };
 
   Stem stem;
   u32 support = 0;
@@ -37,9 +33,10 @@ struct Node {
   size_t stride = 0;
   cpu::Scratch<u64> bits;
 
-  // Sparse ones are lists of ascending columns. For each tail, a slice of each list that has it.
-  cpu::Scratch<u32> lists;
-  cpu::Scratch<Slice> slices;
+  // Sparse ones are lists of descending columns, each ended by a mark, which is `width`. For each
+  // tail, a slice of each list that has it: a position from which to read to the mark.
+  cpu::Scratch<cpu::Ints> lists;
+  cpu::Scratch<u32> slices;
   cpu::Scratch<u32> first_slices;
 
   /// Makes room for up to `most_words`, for one more, and for a column past the last.

@@ -42,7 +42,7 @@ class RootBuilder {
     if (node.suits_bitmaps(root.volume, input_.kind)) {
       fill_bitmaps(root, node);
     } else {
-      fill_lists(root, node);
+      with_entry_type(node.width, [&]<class Entry>(Entry) { fill_lists<Entry>(root, node); });
     }
   }
 
@@ -74,8 +74,9 @@ class RootBuilder {
     });
   }
 
+  template <class Entry>
   void fill_lists(const Root& root, Node& node) const {
-    shape_lists(node, root.volume, threads_);
+    auto* lists = shape_lists<Entry>(node, root.volume, threads_);
     // Where each part puts its lists, and its slices for each column.
     std::vector<u32> list_starts(parts_ + 1);
     std::vector<u32> cursors((parts_ + 1) * node.width);
@@ -89,26 +90,27 @@ class RootBuilder {
       }
     }
     for_each_part([&](size_t part, Range baskets) {
-      u32 start = list_starts[part];
+      auto start = static_cast<u32>(list_starts[part] + baskets.begin);  // With earlier marks.
       for (size_t i = baskets.begin; i < baskets.end; ++i) {
-        const u32 size =
-            sorted_columns(input_.basket(i), root.column_of.data(), &node.lists[start]);
-        index_list(node, {start, size}, input_.kind, &cursors[part * node.width]);
-        start += size;
+        const u32 end =
+            start + sorted_columns(input_.basket(i), root.column_of.data(), lists + start);
+        close_list(node, lists, start, end, input_.kind, &cursors[part * node.width]);
+        start = end + 1;
       }
     });
   }
 
   /// Writes exactly as many as it returns. A short basket is sorted by counting, for each column,
-  /// the smaller ones: that is quadratic, but it has no branches and fills a vector.
-  static u32 sorted_columns(std::span<const u32> basket, const u32* column_of, u32* out) {
+  /// the larger ones: that is quadratic, but it has no branches and fills a vector.
+  template <class Entry>
+  static u32 sorted_columns(std::span<const u32> basket, const u32* column_of, Entry* out) {
     constexpr size_t longest = 8 * cpu::lanes;
     u32 size = 0;
     if (basket.size() > longest) {
       for (const u32 item : basket) {
-        if (column_of[item] != no_item) out[size++] = column_of[item];
+        if (column_of[item] != no_item) out[size++] = static_cast<Entry>(column_of[item]);
       }
-      std::sort(out, out + size);
+      std::sort(out, out + size, std::greater());
       return size;
     }
     i32 columns[longest + cpu::lanes];  // NOLINT(*-member-init): lanes past `size` are not used
@@ -119,9 +121,9 @@ class RootBuilder {
     for (u32 first = 0; first < size; first += cpu::lanes) {
       const auto own = cpu::load<cpu::Ints>(columns + first);
       cpu::Ints places{};
-      for (u32 i = 0; i < size; ++i) places = columns[i] < own ? places + 1 : places;
+      for (u32 i = 0; i < size; ++i) places = columns[i] > own ? places + 1 : places;
       for (u32 lane = 0; lane < lesser<u32>(cpu::lanes, size - first); ++lane) {
-        out[places[lane]] = static_cast<u32>(columns[first + lane]);
+        out[places[lane]] = static_cast<Entry>(columns[first + lane]);
       }
     }
     return size;

@@ -111,6 +111,7 @@ class Searcher {
       if (end > first + 1 && size_t{end} * (node.words + 64) > 800) {  // Enough work to matter.
         if (team_->stopped()) return;
         run_->check_limit(findings.tally);
+        if (++steps_ % 256 == 0) ++run_->progress.done;
         if (team_->has_idle_thread()) {
           team_->share(std::exchange(nodes_[depth], std::make_unique<Node>()), path_.data(), first,
                        end);
@@ -126,6 +127,7 @@ class Searcher {
   const Item* facts_;
   Team* team_;
   bool cubes_;
+  u32 steps_ = 0;
   std::vector<u32> path_;
   std::vector<Counted> found_;
   std::vector<std::unique_ptr<Node>> nodes_;  ///< By depth; each keeps its memory for the next.

@@ -13,7 +13,9 @@ namespace fs = std::filesystem;
 AtomicFile::AtomicFile(const fs::path& path) : path_(path) {
   constexpr int flags = O_WRONLY | O_CLOEXEC;
   std::error_code ignored;
-  if (fs::exists(path, ignored) && !fs::is_regular_file(path, ignored)) {
+  if (fs::equivalent(path, "/dev/stdout", ignored)) {
+    descriptor_ = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);  // It may be appending to a file.
+  } else if (fs::exists(path, ignored) && !fs::is_regular_file(path, ignored)) {
     descriptor_ = open(path.c_str(), flags);
   } else {
     path_ = fs::weakly_canonical(fs::absolute(path), ignored);  // Writes through a symlink.

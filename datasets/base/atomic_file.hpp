@@ -6,7 +6,8 @@
 namespace assay {
 
 /// A file that appears whole or not at all. Until `commit` it has no name, so a kill or a full
-/// disk leaves nothing behind and any earlier file untouched. A pipe or device is written directly.
+/// disk leaves nothing behind and any earlier file untouched. A pipe, a device or standard output
+/// is written directly.
 class AtomicFile {
  public:
   /// Fails at once if `path` cannot be written, so open it before long work.

@@ -153,7 +153,7 @@ class Extension {
     for (u32 i = lane_index(); i < written; i += warp_size) out[i] = parent_.path()[i];
     if (lane_index() == 0) out[written] = columns_[tail_].item;
     ++written;
-    for (u32 first = 0; written < child_.stem.path_size(); first += warp_size) {
+    for (u32 first = 0; first < tail_ && written < child_.stem.path_size(); first += warp_size) {
       const u32 j = first + lane_index();
       const bool perfect = count_of(j) == support_;
       const u32 place = next_place(written, perfect);

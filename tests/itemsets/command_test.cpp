@@ -126,6 +126,20 @@ TEST_F(ItemsetsCommand, CountsFamiliesWithoutListingThem) {
   }
 }
 
+TEST_F(ItemsetsCommand, HashesTheNamesInALargeFamily) {
+  const auto hash = [&](const std::string& last) {
+    return answer_of(mine(repeated(numbers(39) + last, 2), {"--min-count", "2"})).at("hash");
+  };
+  EXPECT_NE(hash("39"), hash("40"));
+}
+
+TEST_F(ItemsetsCommand, ListsToStandardOutputBesideTheTable) {
+  const Outcome outcome = bench({"--algo", "itemsets", "--input", scratch.write("baskets", "7\n"),
+                                 "--min-count", "1", "--once", "--output", "/dev/stdout"});
+  EXPECT_THAT(outcome.out, testing::StartsWith("7 (1)\n"));
+  EXPECT_THAT(outcome.out, HasSubstr("exact"));
+}
+
 TEST_F(ItemsetsCommand, LeavesAnEarlierOutputWhenItCannotList) {
   const std::string output = scratch.write("sets", "earlier");
   const Words options{"--min-count", "2", "--output", output};
@@ -134,6 +148,9 @@ TEST_F(ItemsetsCommand, LeavesAnEarlierOutputWhenItCannotList) {
   EXPECT_THAT(refused.err, HasSubstr("limit for --output"));
   EXPECT_EQ(mine(repeated(numbers(20), 2), options, "trap '' XFSZ; ulimit -f 2000;").status, 1);
   EXPECT_EQ(run(output, options).status, 2);
+  EXPECT_EQ(mine("1\n", {"--min-count", "1", "--output", output, "--save-data", output}).status, 2);
+  EXPECT_EQ(mine("1\n", {"--min-count", "1", "--output", "/dev/stdout"}).status,
+            2);  // With --json -.
   EXPECT_EQ(read_file(output), "earlier");
   EXPECT_THAT(scratch.names(), UnorderedElementsAre("baskets", "sets"));
 }

@@ -111,7 +111,8 @@ TEST_P(TunedItemsets, CountsManyBasketsAsAFewTimesOver) {
 }
 
 TEST_P(TunedItemsets, MinesManyFrequentItems) {
-  constexpr u32 pairs = 20'000;
+  constexpr u32 pairs = 33'000;  // More items than 16 bits can number.
+
   std::vector<Itemset> baskets;
   for (u32 i = 0; i < 2 * pairs; ++i)
     baskets.push_back({i % pairs, pairs + (i % pairs), (2 * pairs) + (i % 2)});

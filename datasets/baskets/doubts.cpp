@@ -13,17 +13,6 @@ namespace {
 constexpr size_t many_rows = 20;
 constexpr size_t widest_long_table = 12;
 
-std::set<std::string_view> values_in(SampleRows rows, size_t j) {
-  std::set<std::string_view> values;
-  for (const SampleRow& row : rows) values.insert(row.cell(j));
-  return values;
-}
-
-bool has_width(SampleRows rows, size_t width) {
-  return std::ranges::all_of(rows,
-                             [&](const SampleRow& row) { return row.fields.size() == width; });
-}
-
 /// Whether nearly all rows have as many filled cells as the first, and those are two or more.
 bool is_full_table(SampleRows rows) {
   const size_t width = rows[0].filled();

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstring>
 
+#include "datasets/base/fail.hpp"
 #include "datasets/baskets/builder.hpp"
 #include "datasets/text/fields.hpp"
 
@@ -47,7 +48,8 @@ size_t plain_number(std::string_view name) {
 
 class FimiReader {
  public:
-  explicit FimiReader(Lines& lines) : lines_(lines), builder_(lines.path()) {}
+  FimiReader(Lines& lines, bool guessed)
+      : lines_(lines), guessed_(guessed), builder_(lines.path()) {}
 
   Baskets read(u64 first_line) {
     while (const std::optional<std::string_view> line = lines_.next()) {
@@ -91,6 +93,7 @@ class FimiReader {
 
   [[gnu::noinline]] u32 look_up(std::string_view name, size_t value) {
     const u32 number = builder_.item(name, lines_.number());
+    if (guessed_ && number == checked_) refuse_delimiters(name);
     if (value < direct_limit) {
       if (value >= direct_.size()) direct_.resize(std::bit_ceil(value + 1), unknown);
       direct_[value] = number;
@@ -98,7 +101,20 @@ class FimiReader {
     return number;
   }
 
+  void refuse_delimiters(std::string_view name) {
+    ++checked_;
+    for (const Delimiter& delimiter : delimiters) {
+      if (name.find(delimiter.mark) == std::string_view::npos) continue;
+      fail(Exit::usage,
+           "{0}, line {1}: the first {2} comes late; say --delimiter {2} if it separates items, or "
+           "else --format fimi",
+           lines_.path(), lines_.number(), delimiter.name);
+    }
+  }
+
   Lines& lines_;
+  bool guessed_;
+  u32 checked_ = 0;  ///< Items whose names hold no delimiter.
   BasketBuilder builder_;
   std::string padded_;       ///< The line, a blank, and enough more to read a window anywhere.
   std::vector<u32> direct_;  ///< The item that each number names, if written with no leading 0.
@@ -111,6 +127,8 @@ bool is_fimi_comment(std::string_view line) {
   return line.starts_with('#') || line.starts_with('%') || line.starts_with('@');
 }
 
-Baskets read_fimi(Lines& lines, u64 first_line) { return FimiReader(lines).read(first_line); }
+Baskets read_fimi(Lines& lines, u64 first_line, bool guessed) {
+  return FimiReader(lines, guessed).read(first_line);
+}
 
 }  // namespace assay

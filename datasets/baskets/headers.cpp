@@ -2,6 +2,7 @@
 
 #include <charconv>
 #include <set>
+#include <utility>
 
 #include "datasets/text/columns.hpp"
 #include "datasets/text/fields.hpp"
@@ -83,6 +84,11 @@ LongColumns long_columns(SampleRows rows) {
   return found;
 }
 
+bool is_long_header(SampleRows rows) {
+  const LongColumns named = long_columns(rows);
+  return !named.orders.empty() && !named.items.empty() && !first_row_recurs(rows);
+}
+
 bool is_label_name(std::string_view name) {
   return name.empty() || is_id_name(std::string(name)) || is_named(name, order_words) ||
          is_named(name, owner_words);
@@ -123,8 +129,7 @@ std::optional<size_t> first_item_column(SampleRows rows) {
 }
 
 bool is_like_flag(std::string_view cell) {
-  constexpr std::array marks{"yes", "no", "y", "n", "t", "f", "?", "na", "nan"};
-  return parse_flag(cell).has_value() || std::ranges::find(marks, lowered(cell)) != marks.end();
+  return parse_flag(cell).has_value() || lowered(cell) == "na" || lowered(cell) == "nan";
 }
 
 bool is_onehot(SampleRows rows, char delimiter) {
@@ -148,6 +153,36 @@ bool is_onehot(SampleRows rows, char delimiter) {
            !first_row_recurs(rows);
   }
   return all_even || delimiter != blanks;
+}
+
+bool is_quantity_table(SampleRows rows) {
+  const Fields& top = rows[0].fields;
+  if (top.size() < 3 || is_numeric(top[0]) || !has_width(rows, top.size())) return false;
+  if (!is_label_name(top[0]) && is_numeric(top[1])) return false;
+  size_t absent = 0;
+  for (const SampleRow& row : rows.subspan(1)) {
+    size_t gaps = 0;  // Those at the end of a row may be padding.
+    for (const std::string_view cell : std::span(row.fields).subspan(1)) {
+      if (cell.empty()) {
+        ++gaps;
+        continue;
+      }
+      const std::optional<double> number = parse_number(cell, '.');
+      if (!number) return false;
+      absent += std::exchange(gaps, 0) + (*number == 0 ? 1U : 0U);
+    }
+  }
+  return absent * 8 > (rows.size() - 1) * top.size();
+}
+
+bool repeats_orders(SampleRows rows) {
+  const std::vector<size_t> orders = long_columns(rows).orders;
+  const SampleRows body = rows.subspan(1);
+  const auto is_numbered = [](auto cell) { return numbered_name(cell).number.has_value(); };
+  // Two columns are read with no question asked, the first as the order.
+  return !orders.empty() && rows[0].filled() > (orders[0] == 0 ? 1U : 2U) &&
+         has_width(rows, rows[0].fields.size()) && all_in_column(body, orders[0], is_numbered) &&
+         values_in(body, orders[0]).size() < body.size();
 }
 
 }  // namespace assay

@@ -16,6 +16,9 @@ struct LongColumns {
 };
 LongColumns long_columns(SampleRows rows);
 
+/// Whether the first row names both an order and an item.
+bool is_long_header(SampleRows rows);
+
 /// Whether a column of this name labels baskets, and so is no item.
 bool is_label_name(std::string_view name);
 
@@ -27,6 +30,12 @@ bool is_like_flag(std::string_view cell);
 
 /// Whether most cells below the first row say yes or no, and that row could name them.
 bool is_onehot(SampleRows rows, char delimiter);
+
+/// Whether the cells below the first row are numbers with many zeros or gaps, as in a pivot table.
+bool is_quantity_table(SampleRows rows);
+
+/// Whether the first row names a table's column of orders, and their numbers repeat below it.
+bool repeats_orders(SampleRows rows);
 
 /// A name such as "Item 12", in its two parts.
 struct NumberedName {

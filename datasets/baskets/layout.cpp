@@ -3,6 +3,7 @@
 #include "datasets/base/fail.hpp"
 #include "datasets/baskets/doubts.hpp"
 #include "datasets/baskets/headers.hpp"
+#include "datasets/baskets/lists.hpp"
 #include "datasets/text/fields.hpp"
 
 namespace assay {
@@ -46,10 +47,11 @@ class Detector {
     layout_.delimiter = options_.delimiter ? *options_.delimiter : find_delimiter(sample, path_);
     // Most such files are FIMI, which is read in little more time than a long sample is cut.
     if (layout_.delimiter == blanks) sample = sample.first(std::min(sample.size(), spaced_sample));
-    all_rows_ = cut_rows(sample, layout_.delimiter);
+    layout_.maybe_fimi = given_.value_or(fimi) == fimi;
+    all_rows_ = cut_rows(sample, layout_.delimiter, layout_.maybe_fimi);
     rows_ = all_rows_;
     quoted_ = std::ranges::any_of(sample, [](const NumberedLine& line) {
-      return !is_table_comment(line.text, blanks) &&
+      return !is_table_comment(line.text, blanks, true) &&
              (line.text.starts_with('"') || line.text.find(" \"") != std::string::npos);
     });
   }
@@ -71,6 +73,11 @@ class Detector {
     } else {
       choose_items();
     }
+    if (layout_.format == baskets || layout_.format == long_rows) find_lists();
+    layout_.whole_numbers =
+        layout_.format == baskets && std::ranges::all_of(layout_.used, [&](size_t j) {
+          return all_in_column(body(), j, whole_number);
+        });
     return layout_;
   }
 
@@ -80,7 +87,7 @@ class Detector {
 
   /// The sample is all comments, as it is when a FIMI file opens with a list of its items.
   [[nodiscard]] BasketLayout without_rows() const {
-    if (layout_.delimiter != blanks || given_.value_or(fimi) != fimi || selects()) {
+    if (layout_.delimiter != blanks || !layout_.maybe_fimi || selects()) {
       fail(Exit::usage, "{} has 0 baskets in its first lines", path_);
     }
     return layout_;
@@ -88,32 +95,41 @@ class Detector {
 
   [[nodiscard]] std::optional<BasketFormat> format_by_header(SampleRows rows) const {
     const LongColumns named = long_columns(rows);
-    const bool long_names =
-        !named.orders.empty() && !named.items.empty() && !first_row_recurs(rows);
+    const bool long_names = is_long_header(rows);
     if (long_names && named.certain && rows[0].filled() == 2) return long_rows;
     const bool flags_for_items =
         !long_names || all_in_column(rows.subspan(1), named.items[0], parse_flag);
     if (flags_for_items && is_onehot(rows, layout_.delimiter)) return onehot;
     if (long_names) return long_rows;
     if (layout_.delimiter != blanks && first_item_column(rows)) return baskets;
+    if (repeats_orders(rows)) return long_rows;
+    if (is_quantity_table(rows)) return onehot;
     return std::nullopt;
   }
 
-  /// A title has one cell, like a basket of one item, so only a header or a gap gives it away.
+  /// A title looks like a basket, so only a header or a gap gives it away.
   void skip_titles() {
+    layout_.titles = count_titles();
+    rows_ = rows_.subspan(layout_.titles);
+  }
+
+  [[nodiscard]] size_t count_titles() const {
     constexpr size_t most = 5;
+    for (size_t i = 0; given_.value_or(long_rows) == long_rows && i <= most && i + 1 < rows_.size();
+         ++i) {
+      if (is_long_header(rows_.subspan(i))) return i;
+    }
     size_t count = 0;
     while (count < rows_.size() && rows_[count].filled() == 1 && !rows_[count].fields[0].empty())
       ++count;
-    if (count == 0 || count > most || count == rows_.size()) return;
+    if (count == 0 || count > most || count == rows_.size()) return 0;
     const bool table = (given_ == long_rows || given_ == onehot) && options_.header;
     if (!table && !format_by_header(rows_.subspan(count))) {
-      if (!stand_apart(rows_, count)) return;
+      if (!stand_apart(rows_, count)) return 0;
       if (!options_.header) ask_for_header(rows_[0], path_);
       --count;  // The last stands for the header.
     }
-    layout_.titles = count;
-    rows_ = rows_.subspan(count);
+    return count;
   }
 
   BasketFormat format_without_header() {
@@ -196,22 +212,24 @@ class Detector {
       if (named.certain) used = {named.orders[0], named.items[0]};
       if (used.size() == 2 && named.items == std::vector{used[0]}) std::swap(used[0], used[1]);
     }
-    if (used.size() != 2) {
+    if (used.size() < 2 || (used.size() > 2 && options_.columns.empty())) {
       std::vector<std::string> names;
       names.reserve(layout_.columns.size());
       for (const Column& column : layout_.columns) names.push_back(printable(column.name));
       fail(Exit::usage,
-           "{}: say which columns hold the order and the item, with --columns ORDER,ITEM; its "
-           "columns are {}",
+           "{}: say which columns hold the order and the item, with --columns ORDER,ITEM (or "
+           "A,B,ITEM if two make the order); its columns are {}",
            path_, shortened_list(names));
     }
     for (size_t j = 0; j < layout_.columns.size(); ++j) {
       std::string& reason = layout_.columns[j].left_out;
-      if (reason.empty() && j != used[0] && j != used[1]) reason = "neither order nor item";
+      if (reason.empty() && std::ranges::count(used, j) == 0) reason = "neither order nor item";
     }
-    layout_.notes.push_back(fmt::format("baskets from column {}, items from column {}",
-                                        printable(layout_.columns[used[0]].name),
-                                        printable(layout_.columns[used[1]].name)));
+    std::string key;
+    for (const size_t j : std::span(used).first(used.size() - 1))
+      key += (key.empty() ? "" : " and ") + printable(layout_.columns[j].name);
+    layout_.notes.push_back(fmt::format("baskets from column {}, items from column {}", key,
+                                        printable(layout_.columns[used.back()].name)));
   }
 
   void choose_items() {
@@ -228,6 +246,26 @@ class Detector {
     if (layout_.used.empty()) fail(Exit::usage, "{} has no column of items to use", path_);
   }
 
+  void find_lists() {
+    const bool is_long = layout_.format == long_rows;
+    const std::span<const size_t> items =
+        std::span(layout_.used).last(is_long ? 1 : layout_.used.size());
+    for (const size_t j : items) {
+      if (!has_bracketed_lists(rows_.subspan(1), j)) continue;
+      if (items.size() > 1) {
+        fail(Exit::usage, "{0}: column {1} has a list of items in each cell; say --columns {1}",
+             path_, j + 1);
+      }
+      if (!options_.header && layout_.header_line == 0 && !is_bracketed(rows_[0].cell(j)))
+        ask_for_header(rows_[0], path_);
+      layout_.list_mark = ',';
+    }
+    const bool row_each = is_long ? values_in(body(), layout_.used[0]).size() == body().size()
+                                  : layout_.header_line > 0;
+    if (layout_.list_mark == 0 && items.size() == 1 && row_each)
+      layout_.list_mark = bare_list_mark(body(), items[0]);
+  }
+
   /// A "ticket" column of 0s and 1s is an item, but an "id" that runs 0, 1 is not.
   [[nodiscard]] bool is_onehot_label(size_t j) const {
     const Column& column = layout_.columns[j];
@@ -238,6 +276,12 @@ class Detector {
         })) {
       return true;
     }
+    const auto is_serial = [](auto cell) {
+      return whole_number(cell) && parse_number(cell, '.') > 0.0;
+    };
+    if (j == 0 && body().size() > 3 && values_in(body(), 0).size() == body().size() &&
+        all_in_column(body(), 0, is_serial))
+      return true;
     if (!is_label_name(column.name)) return false;
     return !all_in_column(body(), j, parse_flag) ||
            (body().size() <= 2 && column.name.size() > 1 && is_id_name(column.name));
@@ -265,6 +309,7 @@ std::string describe(const BasketLayout& layout) {
       "format {}, {}-separated, {}", format_names.at(static_cast<size_t>(layout.format)),
       delimiter == delimiters.end() ? std::string_view(&layout.delimiter, 1) : delimiter->name,
       layout.header_line > 0 ? "with a header" : "no header");
+  if (layout.list_mark != 0) text += ", a list of items in each cell";
   if (layout.titles > 0) text += fmt::format(", title lines skipped: {}", layout.titles);
   return text;
 }

@@ -11,7 +11,7 @@ struct BasketOptions {
   std::optional<std::string> format;  ///< fimi, baskets, long or onehot.
   std::optional<char> delimiter;
   std::optional<bool> header;
-  std::vector<std::string> columns;  ///< long: the basket's and the item's; onehot: the items.
+  std::vector<std::string> columns;  ///< long: the basket's, then the item's; else the items.
   std::vector<std::string> drop;
 };
 

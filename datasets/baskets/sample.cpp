@@ -36,11 +36,24 @@ Fit fit_of(std::span<const NumberedLine> sample, Delimiter delimiter) {
 
 }  // namespace
 
-std::vector<SampleRow> cut_rows(std::span<const NumberedLine> sample, char delimiter) {
+size_t clear_missing(Fields& fields) {
+  size_t count = 0;
+  for (std::string_view& cell : fields) {
+    if (cell != "NA" || *std::to_address(cell.end()) == '"') continue;
+    cell = {};
+    ++count;
+  }
+  return count;
+}
+
+std::vector<SampleRow> cut_rows(std::span<const NumberedLine> sample, char delimiter,
+                                bool maybe_fimi) {
   std::vector<SampleRow> rows;
   Fields fields;
   for (const NumberedLine& line : sample) {
-    if (is_table_comment(line.text, delimiter) || !split(line.text, delimiter, fields)) continue;
+    if (is_table_comment(line.text, delimiter, maybe_fimi) || !split(line.text, delimiter, fields))
+      continue;
+    clear_missing(fields);
     SampleRow row{line.number, fields};
     if (row.filled() > 0) rows.push_back(std::move(row));
   }
@@ -55,13 +68,16 @@ char find_delimiter(std::span<const NumberedLine> sample, const std::string& pat
   std::ranges::stable_sort(fits, std::greater(),
                            [](const Fit& fit) { return std::pair(fit.cut, fit.even); });
   const Fit& best = fits[0];
-  if (best.cut == 0) return blanks;
+  const auto is_list = [](const NumberedLine& line) {
+    return line.text.starts_with("\"{") || line.text.starts_with("\"[");
+  };
+  if (best.cut == 0) return std::ranges::any_of(sample, is_list) ? ',' : blanks;
   const bool tab = best.delimiter.mark == '\t';
   if (tab) {
     // Numbers may have both tabs and spaces between them.
     const auto spaced = [](std::string_view cell) { return cell.find(' ') != std::string::npos; };
-    if (!all_cells(cut_rows(sample, '\t'), std::not_fn(spaced)) &&
-        all_cells(cut_rows(sample, blanks), is_numeric)) {
+    if (!all_cells(cut_rows(sample, '\t', true), std::not_fn(spaced)) &&
+        all_cells(cut_rows(sample, blanks, true), is_numeric)) {
       return blanks;
     }
   }
@@ -74,10 +90,10 @@ char find_delimiter(std::span<const NumberedLine> sample, const std::string& pat
   return best.delimiter.mark;
 }
 
-bool is_table_comment(std::string_view record, char delimiter) {
+bool is_table_comment(std::string_view record, char delimiter, bool maybe_fimi) {
   // A FIMI file may have tabs for blanks.
   const bool untabbed = delimiter == '\t' && record.find('\t') == std::string::npos;
-  if (delimiter == blanks || untabbed) return is_fimi_comment(record);
+  if (maybe_fimi && (delimiter == blanks || untabbed)) return is_fimi_comment(record);
   // The second is a spreadsheet's hint at the delimiter.
   return is_comment(record, true) || (record.size() == 5 && record.starts_with("sep="));
 }
@@ -86,7 +102,9 @@ std::optional<bool> parse_flag(std::string_view cell) {
   if (cell.empty() || cell == "0") return false;
   if (cell == "1") return true;
   const std::string word = lowered(cell);
-  if (word == "true" || word == "false") return word == "true";
+  using Marks = std::initializer_list<std::string_view>;
+  if (std::ranges::count(Marks{"true", "t", "yes", "y"}, word) > 0) return true;
+  if (std::ranges::count(Marks{"false", "f", "no", "n", "?"}, word) > 0) return false;
   // "1,000" may be a thousand.
   const std::optional<double> number =
       parse_number(cell, cell.size() < 5 && cell.find(',') == 1 ? ',' : '.');
@@ -95,5 +113,22 @@ std::optional<bool> parse_flag(std::string_view cell) {
 }
 
 bool is_numeric(std::string_view cell) { return parse_number(cell, '.').has_value(); }
+
+std::optional<std::string_view> whole_number(std::string_view cell) {
+  if (cell.size() > 2 && cell.ends_with(".0")) cell.remove_suffix(2);
+  if (cell.find_first_not_of("0123456789") != std::string_view::npos) return std::nullopt;
+  return cell;
+}
+
+std::set<std::string_view> values_in(SampleRows rows, size_t j) {
+  std::set<std::string_view> values;
+  for (const SampleRow& row : rows) values.insert(row.cell(j));
+  return values;
+}
+
+bool has_width(SampleRows rows, size_t width) {
+  return std::ranges::all_of(rows,
+                             [&](const SampleRow& row) { return row.fields.size() == width; });
+}
 
 }  // namespace assay

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <functional>
 #include <optional>
+#include <set>
 #include <span>
 
 #include "datasets/text/records.hpp"
@@ -26,19 +27,32 @@ struct SampleRow {
 /// At least one row, unless said otherwise.
 using SampleRows = std::span<const SampleRow>;
 
+/// Empties each NA that is not in quotes, R's missing value, and counts them. `fields` lie in a
+/// std::string.
+size_t clear_missing(Fields& fields);
+
 /// The rows of `sample` that hold something other than a comment; perhaps none.
-std::vector<SampleRow> cut_rows(std::span<const NumberedLine> sample, char delimiter);
+std::vector<SampleRow> cut_rows(std::span<const NumberedLine> sample, char delimiter,
+                                bool maybe_fimi);
 
 /// `blanks` if there is no other. Refuses a file that two delimiters fit.
 char find_delimiter(std::span<const NumberedLine> sample, const std::string& path);
 
 /// Whether a row is a comment in a format other than FIMI, where "#1 fan" is an item.
-bool is_table_comment(std::string_view record, char delimiter);
+bool is_table_comment(std::string_view record, char delimiter, bool maybe_fimi);
 
 /// What a cell of a one-hot table says; nothing if it is no such cell.
 std::optional<bool> parse_flag(std::string_view cell);
 
 bool is_numeric(std::string_view cell);
+
+/// `cell` without the ".0" that pandas adds in a column with gaps; nothing if it is no whole
+/// number.
+std::optional<std::string_view> whole_number(std::string_view cell);
+
+std::set<std::string_view> values_in(SampleRows rows, size_t j);
+
+bool has_width(SampleRows rows, size_t width);
 
 /// Whether `test` holds for all filled cells of `rows`, which may be none.
 template <class Test>

@@ -29,13 +29,13 @@ Sets sets_of(const Baskets& baskets) {
   return sets;
 }
 
-Baskets read_text(std::string_view text, const BasketOptions& options = {}) {
+Baskets baskets_in(std::string_view text, const BasketOptions& options = {}) {
   const Scratch scratch;
   return read_baskets(scratch.write("baskets", text), options);
 }
 
 Sets sets_in(std::string_view text, const BasketOptions& options = {}) {
-  return sets_of(read_text(text, options));
+  return sets_of(baskets_in(text, options));
 }
 
 template <class Action>
@@ -88,6 +88,16 @@ TEST(BasketFiles, TheSameBasketsSavedInManyWays) {
            ",milk,rye,tea\n0,True,True,True\n1,False,True,False\n2,True,False,True\n",
            "milk,rye,tea\n\"1\",TRUE,TRUE,TRUE\n\"2\",FALSE,TRUE,FALSE\n\"3\",TRUE,FALSE,TRUE\n",
            "TID\tmilk\trye\ttea\nT1\t1\t1\t1\nT2\t0\t1\t0\nT3\t1\t0\t1\n",
+           "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",\"milk\",\"rye\",\"tea\"\n\"2\",\"rye\",NA,NA\n\"3\","
+           "\"tea\",\"milk\",NA\n",
+           "Details,,Values\norder,item,qty\n7,milk,1\n8,rye,1\n9,tea,2\n7,rye,1\n9,milk,1\n7,tea,"
+           "1\n",
+           "milk,rye,tea\nyes,Yes,yes\nno,yes,No\nyes,no,yes\n",
+           "milk,rye,tea\nt,t,t\n?,t,?\nt,?,t\n",
+           "\"items\"\n\"{milk,rye,tea}\"\n\"{rye}\"\n\"{milk,tea}\"\n",
+           ",items,transactionID\n1,\"{milk,rye,tea}\",1\n2,{rye},2\n3,\"{milk,tea}\",3\n",
+           "order_id,items\n1,\"['milk', 'rye', 'tea']\"\n2,['rye']\n3,\"['tea', 'milk']\"\n",
+           "TID,Products\n1,\"milk,rye,tea\"\n2,rye\n3,\"tea, milk\"\n",
        }) {
     SCOPED_TRACE(text);
     EXPECT_NO_THROW(EXPECT_EQ(sets_in(text), expected));
@@ -105,7 +115,7 @@ TEST(BasketFiles, PlainFilesAreFimi) {
         std::string("1 2\n1 3\n2 3\n"), std::string("x y\ny t\n"), std::string("0 1 2\n0 1\n1\n"),
         std::string("7\n"), std::string("1\t2 3\n4 5\n")}) {
     SCOPED_TRACE(text);
-    const Baskets baskets = read_text(text);
+    const Baskets baskets = baskets_in(text);
     EXPECT_EQ(baskets.n, static_cast<size_t>(std::ranges::count(text, '\n')));
     EXPECT_THAT(baskets.notes.at(0), HasSubstr("format fimi"));
   }
@@ -143,11 +153,13 @@ TEST(BasketFiles, AnAllZeroRowIsABasket) {
 }
 
 TEST(BasketFiles, NotesSayHowItWasRead) {
-  EXPECT_THAT(read_text("# c\n5 5\n6\n").notes.at(0),
+  EXPECT_THAT(baskets_in("# c\n5 5\n6\n").notes.at(0),
               testing::AllOf(HasSubstr("2 baskets of 2 items"), HasSubstr("skipped: 1"),
                              HasSubstr("left out: 1")));
-  EXPECT_THAT(read_text("order_id,date,item\n1,x,a\n1,x,b\n").notes,
+  EXPECT_THAT(baskets_in("order_id,date,item\n1,x,a\n1,x,b\n").notes,
               testing::Contains(HasSubstr("left out: date")));
+  EXPECT_THAT(baskets_in(",a,b\n0,1,0\n1,1,1\n").notes,
+              testing::Contains("left out: column 1 (no item)"));
 }
 
 TEST(BasketFiles, RefusalsNameTheCause) {
@@ -156,15 +168,18 @@ TEST(BasketFiles, RefusalsNameTheCause) {
       {"# only\n\n", "0 baskets"},
       {"a b\nc \xe9\n", "line 2: an item's name is not UTF-8"},
       {"a,b,c\n1,0,1\n0,2,1\n", "line 3, column 2 (b)"},
-      {"a,b,c\nyes,no,yes\nno,no,yes\n", "line 2, column 1"},
+      {"a,b,c\nyes,no,yes\nmaybe,no,yes\n", "line 3, column 1"},
+      {"userId,movieId,rating\n1,1,4.0\n1,3,4.0\n2,1,4.0\n", "--columns ORDER,ITEM"},
+      {"n,things\na,\"{x,y}\"\nb,{x}\n", "--columns 2"},
       {"a,b,c\n1,0,1\n0,1\n", "line 3: 2 fields"},
       {"a,b,a\n1,0,1\n", "column 3"},
       {"1,0,1\n0,1,1\n", "--format onehot --header no"},
       {"1,10\n1,20\n2,10\n", "--format long"},
       {"Beleg,Ware\n1,a\n1,b\n2,a\n", "--format long"},
+      {"film,user\na,7\nb,7\na,8\n", "--format long"},
       {"member,date,item\n1,x,a\n1,y,b\n", "--columns ORDER,ITEM"},
       {"order,item\n1,a\n,b\n", "line 3, column 1"},
-      {"tid,items\n1,\"a,b\"\n2,\"b,c\"\n", "no order has two rows"},
+      {"tid,items\n1,\"a,b\"\n2,\"c,d\"\n", "no order has two rows"},
       {"1,a,b\n2,b\n3,c,a\n", "--drop 1"},
       {"0,1,2\n5,6,\n6,7,8\n", "--header"},
       {"a,b;c\nd;e,f\n", "--delimiter"},
@@ -172,10 +187,10 @@ TEST(BasketFiles, RefusalsNameTheCause) {
       {"a,\"b\nc\n", "line 1: a quote is never closed"},
   };
   for (const auto& one : cases) {
-    EXPECT_THAT(refusal_of([&] { read_text(one.first); }, Exit::usage), HasSubstr(one.second))
+    EXPECT_THAT(refusal_of([&] { baskets_in(one.first); }, Exit::usage), HasSubstr(one.second))
         << one.first;
   }
-  EXPECT_THAT(refusal_of([] { read_text("a\n", as("csv")); }, Exit::usage), HasSubstr("--format"));
+  EXPECT_THAT(refusal_of([] { baskets_in("a\n", as("csv")); }, Exit::usage), HasSubstr("--format"));
 }
 
 TEST(BasketFiles, OptionsSettleTheLayout) {
@@ -187,6 +202,51 @@ TEST(BasketFiles, OptionsSettleTheLayout) {
   EXPECT_EQ(sets_in("1 a b\n2 b\n", as(nullptr, {}, {}, {"1"})), (Sets{{"a", "b"}, {"b"}}));
   EXPECT_EQ(sets_in("Sales\nMay\n\na,b\nb\nc\n", as(nullptr, true)).size(), 3U);
   EXPECT_EQ(sets_in("a,b c\n", as("fimi")), (Sets{{"a,b", "c"}}));
+}
+
+TEST(BasketFiles, OnlyABareNaIsMissing) {
+  const char* const text = "order,item\n1,a\n1,NA\n2,\"NA\"\n2,\n";
+  EXPECT_EQ(sets_in(text), (Sets{{"a"}, {"NA"}}));
+  EXPECT_THAT(baskets_in(text).notes.at(0), HasSubstr("as blank: 1; rows with a blank item: 2"));
+}
+
+TEST(BasketFiles, WholeNumbersWrittenAsFloats) {
+  EXPECT_EQ(sets_in("0,1\n1,2.0\n2,\n", as(nullptr, true)), (Sets{{"1", "2"}, {"2"}}));
+  EXPECT_EQ(sets_in("250,250.0,250.1\n", as("baskets")), (Sets{{"250", "250.0", "250.1"}}));
+}
+
+TEST(BasketFiles, ALateDelimiterIsRefused) {
+  const std::string text = repeated("a\n", 1200) + "a,b\n";
+  EXPECT_THAT(refusal_of([&] { baskets_in(text); }, Exit::usage),
+              testing::AllOf(HasSubstr("line 1201"), HasSubstr("--delimiter comma")));
+  EXPECT_EQ(sets_in(text, {{}, ',', {}, {}, {}}).back(), (Sets::value_type{"a", "b"}));
+  EXPECT_EQ(sets_in(text, as("fimi")).back(), Sets::value_type{"a,b"});
+}
+
+TEST(BasketFiles, HashtagsAreItemsOfBaskets) {
+  EXPECT_EQ(sets_in("# tags\n#ai #ml\n@x\n", {"baskets", ' ', {}, {}, {}}),
+            (Sets{{"#ai", "#ml"}, {"@x"}}));
+}
+
+TEST(BasketFiles, QuantitiesNeedTheFormat) {
+  for (const char* text : {"InvoiceNo,a,b\n5,6.0,0.0\n6,0.0,12.0\n7,3.0,2.0\n8,-1.0,0.0\n",
+                           "Beleg,a,b\n5,6,\n6,,12\n7,3,2\n8,,0\n"}) {
+    EXPECT_THAT(refusal_of([&] { baskets_in(text); }, Exit::usage),
+                HasSubstr("--format onehot to read quantities"));
+    EXPECT_EQ(sets_in(text, as("onehot")), (Sets{{"a"}, {"b"}, {"a", "b"}, {}}));
+  }
+}
+
+TEST(BasketFiles, SeveralColumnsMakeAnOrder) {
+  EXPECT_EQ(sets_in("member,day,item\n1,11,a\n11,1,b\n1,11,c\n1,2,d\n",
+                    as(nullptr, {}, {"member", "day", "item"})),
+            (Sets{{"a", "c"}, {"b"}, {"d"}}));
+}
+
+TEST(BasketFiles, CommasInNamesMakeNoList) {
+  EXPECT_EQ(sets_in("order,item\n1,\"a, b\"\n1,\"b, a\"\n"), (Sets{{"a, b", "b, a"}}));
+  EXPECT_EQ(sets_in("order,items\n1,\"['a, b', \"\"c's\"\"]\"\n2,[]\n"),
+            (Sets{{"a, b", "c's"}, {}}));
 }
 
 TEST(BasketFiles, TheSample) {

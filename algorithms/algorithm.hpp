@@ -17,6 +17,16 @@ namespace assay {
 
 using Json = nlohmann::ordered_json;
 
+/// The least that a compute must do, to set beside a machine's ceilings.
+struct Effort {
+  double bytes = 0;  ///< Read and written.
+  double operations = 0;
+  size_t held_bytes = 0;  ///< What a cache would have to hold.
+  Dtype dtype = Dtype::f32;
+  bool writes = false;  ///< Whether a fair share of the bytes is written.
+  bool cold = false;    ///< Whether the caches start empty.
+};
+
 /// One problem with its data, loaded once and given to every cell.
 class Workload {
  public:
@@ -36,6 +46,13 @@ class Workload {
   [[nodiscard]] virtual size_t answer_size() const = 0;
   [[nodiscard]] virtual size_t evidence_size() const = 0;
 
+  /// Nothing where the work depends on the method.
+  [[nodiscard]] virtual std::optional<Effort> effort(const std::string& /*impl*/) const {
+    return std::nullopt;
+  }
+  /// Whether it has too few rows to stand for the same problem with more.
+  [[nodiscard]] virtual bool too_small() const { return false; }
+
   [[nodiscard]] virtual Verdict verify(ConstBytes answer, ConstBytes evidence) const = 0;
   /// Takes the first verified answer, to fix whatever later rows must share with it.
   virtual void settle(ConstBytes /*answer*/) {}
@@ -43,7 +60,7 @@ class Workload {
   /// with the same answer.
   using Replay = std::function<void(int descriptor)>;
   /// Writes a verified answer where `--output` says; false if that is not given.
-  virtual bool write(ConstBytes answer, const Replay& replay) = 0;
+  virtual bool write(ConstBytes /*answer*/, const Replay& /*replay*/) { return false; }
 };
 
 struct Option {
@@ -62,6 +79,10 @@ struct Algorithm {
   Json (*summarise)(std::span<const ConstBytes> inputs, ConstBytes answer);
   /// Whether two summaries differ by no more than the order of rounding explains.
   bool (*agree)(const Json& first, const Json& repeat);
+  /// Whether `tuned` promises the reference's bits, and not only a bounded error.
+  bool exact = true;
+  /// The settings of each workload that the user's ask for; null if there is always one.
+  std::vector<Settings> (*variants)(const Settings& settings) = nullptr;
 };
 
 std::span<const Algorithm> catalog();

@@ -3,6 +3,7 @@
 #include "algorithms/algorithm.hpp"
 #include "algorithms/itemsets/workload.hpp"
 #include "algorithms/kmeans/workload.hpp"
+#include "algorithms/vector/workload.hpp"
 #include "datasets/base/fail.hpp"
 #include "datasets/text/fields.hpp"
 
@@ -12,6 +13,7 @@ std::span<const Algorithm> catalog() {
   static const std::array algorithms{
       kmeans::algorithm(),
       itemsets::algorithm(),
+      vectors::algorithm(),
   };
   return algorithms;
 }

@@ -11,7 +11,7 @@
 namespace assay {
 
 /// Raise this when anything in this file, or an algorithm's inputs or answer, changes shape.
-inline constexpr int interface_version = 2;
+inline constexpr int interface_version = 3;
 
 using Bytes = std::span<std::byte>;
 using ConstBytes = std::span<const std::byte>;
@@ -34,10 +34,12 @@ struct Job {
 struct Platform {
   int threads = 1;
   std::array<char, 256> device{};  ///< Empty for the host.
+  size_t cache_bytes = 0;          ///< Of the last level; 0 if the cell does not say.
+  double rated_bandwidth = 0;      ///< Of the memory, in bytes a second; 0 if unknown.
 };
 
-/// Construction is start-up: contexts and allocation, but no look at the data. Each method is a
-/// timed phase, and returns only when its work is complete. Errors are thrown as `Error`.
+/// Construction is start-up: contexts and allocation, but no look at the data. Upload, compute and
+/// download are timed. Each method returns when its work is complete, or throws an `Error`.
 class Cell {
  public:
   Cell() = default;
@@ -47,10 +49,16 @@ class Cell {
 
   /// Moves the input's bytes, and derives nothing from them.
   virtual void upload() = 0;
+  /// Sets the scene for compute: poisons what it will write, and empties caches if that is asked.
+  virtual void arrange() {}
   /// `evidence` takes what the verifier needs beyond the answer. It is empty in timed repeats.
   virtual void compute(Bytes evidence) = 0;
   virtual void download(Bytes answer) = 0;
+  /// Hands over an answer that was in host memory already, and so needed no download.
+  virtual void deliver(Bytes /*answer*/) {}
   [[nodiscard]] virtual Platform platform() const = 0;
+  /// A timed sample is the mean of this many runs.
+  [[nodiscard]] virtual size_t runs_in_a_sample() const { return 1; }
 };
 
 /// Each cell's source defines this.

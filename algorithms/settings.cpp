@@ -88,6 +88,18 @@ std::optional<Dtype> Settings::dtype() const {
   return *name == "f32" ? Dtype::f32 : Dtype::f64;
 }
 
+Settings Settings::with(const std::string& name, std::string value) const {
+  Settings changed = *this;
+  changed.values_[name] = std::move(value);
+  return changed;
+}
+
+u64 Settings::rows_to_generate(u64 usual, u64 least) const {
+  const auto rows = count("rows");
+  const u64 n = count("n", least).value_or(rows.value_or(usual));
+  return std::min(n, rows.value_or(n));
+}
+
 std::optional<char> Settings::delimiter() const {
   const auto name = choice("delimiter", {"comma", "semicolon", "tab", "bar", "space"});
   if (!name) return std::nullopt;

@@ -19,6 +19,7 @@ class Settings {
   explicit Settings(Values values) : values_(std::move(values)) {}
 
   [[nodiscard]] const Values& values() const { return values_; }
+  [[nodiscard]] Settings with(const std::string& name, std::string value) const;
   [[nodiscard]] bool has(const std::string& name) const { return values_.contains(name); }
   [[nodiscard]] std::optional<std::string> text(const std::string& name) const;
   /// A whole number of at least `least`, such as 1000, 250k or 1.5M.
@@ -33,6 +34,8 @@ class Settings {
   [[nodiscard]] std::optional<Dtype> dtype() const;
   [[nodiscard]] std::optional<char> delimiter() const;
   [[nodiscard]] std::optional<bool> header() const;
+  /// `--n`, or `usual`; but no more than `--rows`, which also lifts the usual number.
+  [[nodiscard]] u64 rows_to_generate(u64 usual, u64 least = 1) const;
   [[nodiscard]] u64 seed() const { return count("seed", 0).value_or(1); }
 
   /// Refuses any of `names`, because it `reason`.

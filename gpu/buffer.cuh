@@ -14,18 +14,19 @@ void copy(T* to, const T* from, size_t count) {
   if (count > 0) check(cudaMemcpy(to, from, count * sizeof(T), cudaMemcpyDefault));
 }
 
-/// Zeroed device memory.
+/// Zeroed device memory, padded with zeros to a whole number of 16-byte loads.
 template <class T>
 class Buffer {
  public:
   Buffer() = default;
   explicit Buffer(size_t count) : count_(count) {
     T* values = nullptr;
-    const cudaError_t result = cudaMalloc(&values, greater<size_t>(bytes(), 1));
+    const size_t padded = round_up(greater<size_t>(bytes(), 1), 16);
+    const cudaError_t result = cudaMalloc(&values, padded);
     if (result == cudaErrorMemoryAllocation) refuse();
     check(result);
     values_.reset(values);
-    fill_bytes(0);
+    check(cudaMemsetAsync(values, 0, padded));
   }
 
   [[nodiscard]] T* data() const { return values_.get(); }

@@ -23,6 +23,9 @@ class Device {
     }
     check(cudaSetDevice(job.device));
     check(cudaGetDeviceProperties(&properties_, job.device));
+    int kilohertz = 0;
+    check(cudaDeviceGetAttribute(&kilohertz, cudaDevAttrMemoryClockRate, job.device));
+    rated_bandwidth_ = 2e3 * kilohertz * properties_.memoryBusWidth / 8;  // Twice a cycle.
     cudaFuncAttributes attributes{};
     if (const cudaError_t result = cudaFuncGetAttributes(&attributes, probe);
         result != cudaSuccess) {
@@ -42,7 +45,7 @@ class Device {
 
   /// `threads` is how many host threads feed the card.
   [[nodiscard]] Platform platform(int threads = 1) const {
-    Platform platform{threads, {}};
+    Platform platform{threads, {}, static_cast<size_t>(properties_.l2CacheSize), rated_bandwidth_};
     std::copy_n(properties_.name, platform.device.size() - 1, platform.device.begin());
     return platform;
   }
@@ -59,6 +62,7 @@ class Device {
   }
 
   cudaDeviceProp properties_{};
+  double rated_bandwidth_ = 0;
 };
 
 }  // namespace assay::gpu

@@ -16,6 +16,7 @@
 #include "algorithms/cell.hpp"
 #include "algorithms/team.hpp"
 #include "gpu/buffer.cuh"
+#include "gpu/pinned.cuh"
 
 namespace assay::gpu {
 
@@ -27,7 +28,7 @@ class Stager {
         std::min({largest / (2 * slot_bytes), most_threads, static_cast<size_t>(job.threads)});
     if (useful == 0) return;
     lanes_.resize(static_cast<size_t>(start_team(static_cast<int>(useful))));
-    check(cudaMallocHost(&pinned_, lanes_.size() * 2 * slot_bytes));
+    pinned_ = make_pinned<char>(lanes_.size() * 2 * slot_bytes);
     for (Lane& lane : lanes_) {
       for (cudaStream_t& stream : lane) check(cudaStreamCreate(&stream));
     }
@@ -36,7 +37,6 @@ class Stager {
   Stager& operator=(const Stager&) = delete;
   ~Stager() {
     for (const Lane& lane : lanes_) std::for_each(lane.begin(), lane.end(), cudaStreamDestroy);
-    cudaFreeHost(pinned_);
   }
 
   [[nodiscard]] int threads() const { return std::max(static_cast<int>(lanes_.size()), 1); }
@@ -132,7 +132,7 @@ class Stager {
           land(piece);
         }
         const size_t offset = std::min(next.fetch_add(slot_bytes), bytes);
-        piece = {lanes_[lane][side], pinned_ + (((2 * lane) + side) * slot_bytes), offset,
+        piece = {lanes_[lane][side], pinned_.get() + (((2 * lane) + side) * slot_bytes), offset,
                  std::min(size_t{slot_bytes}, bytes - offset)};
         if (piece.bytes > 0) note(start(piece));
         idle += piece.bytes == 0 ? 1 : 0;
@@ -143,7 +143,7 @@ class Stager {
 
   int device_;
   std::vector<Lane> lanes_;
-  char* pinned_ = nullptr;
+  Pinned<char> pinned_{nullptr, cudaFreeHost};
 };
 
 }  // namespace assay::gpu

@@ -15,6 +15,9 @@ __device__ inline size_t warp_in_grid() {
 }
 __device__ inline size_t warps_in_grid() { return size_t{blockDim.x / warp_size} * gridDim.x; }
 
+/// A bit for each lane of the warp that is `chosen`.
+__device__ inline u32 lanes_where(bool chosen) { return __ballot_sync(whole_warp, chosen ? 1 : 0); }
+
 /// Starts `address` on its way to the second-level cache.
 __device__ inline void prefetch(const void* address) {
   asm volatile("prefetch.global.L2 [%0];" ::"l"(address));

@@ -40,7 +40,7 @@ struct Recorder : Query {
  private:
   /// The choices of up to `room` optional items, built up by size as in Pascal's triangle.
   template <class Path>
-  ASSAY_RARE Tally::Sets short_sets(u32 room, const Path& path) const {
+  [[nodiscard]] ASSAY_RARE Tally::Sets short_sets(u32 room, const Path& path) const {
     const u128 most = u128{1} << Tally::too_many;
     if (room >= Tally::too_many) return {most, 0};
     Tally::Sets sized[Tally::too_many];  // NOLINT(*-member-init): filled on the next lines

@@ -55,13 +55,13 @@ Threshold::Threshold(const Settings& settings, const std::string& usual)
   }
 }
 
-u64 Threshold::count_among(u64 n) const {
-  if (count_ > 0) return count_;
+u64 Threshold::count_among(u64 n, u64 whole) const {
+  if (count_ > 0) return static_cast<u64>(((u128{count_} * n) + whole - 1) / whole);
   u64 product = 0;
   bool fraction = false;
-  for (auto digit = digits_.rbegin(); digit != digits_.rend(); ++digit) {
+  for (const char digit : std::string(digits_.rbegin(), digits_.rend())) {
     fraction = fraction || product % 10 != 0;
-    product = (product / 10) + (static_cast<u64>(*digit - '0') * n);
+    product = (product / 10) + (static_cast<u64>(digit - '0') * n);
   }
   return product + (fraction ? 1 : 0);
 }

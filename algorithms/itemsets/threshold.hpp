@@ -13,8 +13,8 @@ class Threshold {
   /// `usual` is the share when neither is given; if it is empty, one is needed.
   Threshold(const Settings& settings, const std::string& usual);
 
-  /// The least count that is frequent among `n` baskets.
-  [[nodiscard]] u64 count_among(u64 n) const;
+  /// The least count that is frequent among `n` baskets, which are a sample of `whole`.
+  [[nodiscard]] u64 count_among(u64 n, u64 whole) const;
 
  private:
   u64 count_ = 0;

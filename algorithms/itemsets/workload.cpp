@@ -28,7 +28,7 @@ constexpr std::array kind_names{"all", "closed", "maximal"};
 
 struct Preset {
   QuestModel model;
-  const char* min_support;
+  const char* min_support = "";
 };
 constexpr Preset sparse{{1'000'000, 1000, 10, 4, 2000}, "0.05%"};
 constexpr Preset dense{{1'000'000, 64, 24, 10, 50}, "5%"};
@@ -43,7 +43,7 @@ constexpr std::array options{
     Option{"items", "I", "items to generate (sparse: 1000; dense: 64)"},
     Option{"basket-size", "T", "the mean size to generate (sparse: 10; dense: 24)"},
     Option{"format", "NAME", "fimi, baskets, long or onehot (default: what the file looks like)"},
-    Option{"columns", "A,B", "long: the basket's column and the item's; onehot: the items"},
+    Option{"columns", "A,B", "long: the basket's columns, then the item's; onehot: the items"},
     Option{"drop", "A,B", "leave these columns out"},
     Option{"header", "yes|no", "whether the first row of the file is names"},
     Option{"delimiter", "NAME", "comma, semicolon, tab, bar or space"},
@@ -65,7 +65,7 @@ Baskets load_baskets(const Settings& settings) {
   }
   settings.forbid({"format", "columns", "drop", "header", "delimiter"}, "needs --input");
   QuestModel model = preset_in(settings).model;
-  model.n = settings.count("n").value_or(model.n);
+  model.n = settings.rows_to_generate(model.n);
   model.items = settings.count("items").value_or(model.items);
   model.basket_size = settings.count("basket-size").value_or(model.basket_size);
   // Longer baskets have longer patterns, as in T10I4 and T40I10.
@@ -88,6 +88,8 @@ class ItemsetsWorkload final : public Workload {
 
     Stopwatch watch;
     baskets_ = load_baskets(settings);
+    const u64 whole = std::max<u64>(baskets_.n, settings.count("n").value_or(0));
+    baskets_.keep_sample(settings.count("rows").value_or(whole), settings.seed());
     if (baskets_.names.size() >= optional_bit) {
       fail(Exit::limit, "there are {} items; the limit is 2^31 - 1", baskets_.names.size());
     }
@@ -95,7 +97,7 @@ class ItemsetsWorkload final : public Workload {
                    : "quest " + settings.text("data").value_or("sparse");
     problem_.n = static_cast<u32>(baskets_.n);
     problem_.items = static_cast<u32>(baskets_.names.size());
-    min_count_ = threshold.count_among(baskets_.n);
+    min_count_ = threshold.count_among(baskets_.n, whole);
     problem_.min_count = static_cast<u32>(std::min(min_count_, baskets_.n + 1));
     facts_ = facts_of(baskets_.names);
     data_hash_ = hash_of({baskets_.starts.bytes(), baskets_.items.bytes(), facts_.bytes()});
@@ -142,6 +144,9 @@ class ItemsetsWorkload final : public Workload {
   }
   [[nodiscard]] size_t answer_size() const override { return sizeof(Answer); }
   [[nodiscard]] size_t evidence_size() const override { return sizeof(Evidence); }
+
+  /// At a count this low, chance makes sets frequent that would not be among more baskets.
+  [[nodiscard]] bool too_small() const override { return min_count_ < 10; }
 
   [[nodiscard]] Verdict verify(ConstBytes answer, ConstBytes evidence) const override {
     return itemsets::verify(input(), sample_, *reinterpret_cast<const Answer*>(answer.data()),

@@ -111,6 +111,19 @@ class KmeansWorkload final : public Workload {
     return recorded_rounds * round_size(problem_);
   }
 
+  /// Each assignment reads the points. `tuned` reads 16-bit copies, and its arithmetic is on units
+  /// whose ceilings are not measured.
+  [[nodiscard]] std::optional<Effort> effort(const std::string& impl) const override {
+    const bool tuned = impl == "tuned";
+    const size_t values = problem_.n * problem_.dims;
+    const size_t held = values * (tuned ? 2 : size_of(problem_.dtype));
+    const double passes = problem_.rounds + 1.0;
+    const double products =
+        tuned ? 0 : static_cast<double>(values) * static_cast<double>(problem_.k);
+    return Effort{passes * static_cast<double>(held), passes * 2 * products, held, problem_.dtype};
+  }
+  [[nodiscard]] bool too_small() const override { return problem_.n < 2 * problem_.k; }
+
   [[nodiscard]] Verdict verify(ConstBytes answer, ConstBytes evidence) const override {
     const std::array<ConstBytes, 3> views{shared_problem_.bytes(), points_.values.bytes(),
                                           start_.bytes()};
@@ -178,11 +191,14 @@ class KmeansWorkload final : public Workload {
       source_ = std::filesystem::path(*path).filename();
       points_ = read_points(*path, read_options(settings));
       read_start();
+      points_.keep_sample(std::max(settings.count("rows").value_or(points_.n), problem_.k), seed_);
     } else {
       settings.forbid({"columns", "drop", "header", "delimiter", "decimal"}, "needs --input");
       read_start();
       source_ = settings.choice("data", {"blobs", "uniform"}).value_or("blobs");
-      const u64 n = settings.count("n").value_or(default_n);
+      const u64 rows =
+          std::max(settings.rows_to_generate(default_n), settings.has("rows") ? problem_.k : 0);
+      const u64 n = std::min(rows, settings.count("n").value_or(rows));
       const u64 dims = settings.count("dims").value_or(default_dims);
       const Dtype dtype = settings.dtype().value_or(Dtype::f32);
       points_ = source_ == "blobs" ? blob_points(n, dims, problem_.k, dtype, seed_)

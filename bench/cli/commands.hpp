@@ -11,6 +11,9 @@ std::span<const Option> run_options();
 /// `bench --algo ...`
 Exit run_command(const Settings& settings);
 
+/// `bench sweep --algo ...`, within about `budget` seconds.
+Exit sweep_command(const Settings& given, double budget);
+
 /// `bench list`
 Exit list_command();
 

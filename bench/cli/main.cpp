@@ -13,7 +13,9 @@ constexpr const char* examples = R"(Examples:
   bench --algo kmeans
   bench --algo kmeans --n 4M --dims 32 --k 256 --impl all --json result.json
   bench --algo kmeans --input customers.csv --k 5 --once --output clusters
-  bench --algo itemsets --input baskets.csv --min-support 2% --once --output sets.csv)";
+  bench --algo itemsets --input baskets.csv --min-support 2% --once --output sets.csv
+  bench --algo vector --op all --impl tuned,library
+  bench sweep --algo kmeans --input customers.csv --k 5)";
 
 /// An option that several algorithms have is listed under the first, with each one's help.
 void declare(CLI::App& app, std::span<const Option> options, const std::string& group,
@@ -50,11 +52,20 @@ Exit dispatch(int argc, char** argv) {
     declare(app, algorithm.options, algorithm.name, values);
   }
   const CLI::App* list = app.add_subcommand("list", "Show the algorithms and the cells built");
+  CLI::App* sweep =
+      app.add_subcommand("sweep", "Time growing sizes, and find where the GPU starts to win");
+  double budget = 45;
+  sweep->fallthrough()->footer(
+      "It takes the options of a run; see `bench --help`. --n or --input is the largest size.");
+  sweep->add_option("--budget", budget, "start no size that would end later than this (45)")
+      ->type_name("SECONDS")
+      ->check(CLI::PositiveNumber);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? Exit::ok : Exit::usage;
   }
+  if (*sweep) return sweep_command(Settings(values), budget);
   return *list ? list_command() : run_command(Settings(values));
 }
 

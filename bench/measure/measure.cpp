@@ -4,6 +4,7 @@
 #include <omp.h>
 
 #include "bench/measure/process.hpp"
+#include "bench/measure/rates.hpp"
 #include "bench/measure/worker.hpp"
 #include "bench/report/statistics.hpp"
 #include "datasets/base/fail.hpp"
@@ -19,6 +20,7 @@ Json timing(const std::vector<double>& samples) {
 
 void add_timings(const Json& report, Json& seconds) {
   seconds["startup"] = report.at("startup");
+  seconds["cold"] = report.at("startup").get<double>() + report.at("first").get<double>();
   std::vector<double> totals;
   for (const auto& [phase, values] : report.at("samples").items()) {
     const std::vector<double> samples = values;
@@ -66,7 +68,15 @@ Measurement Measurer::measure(const CellFile& cell) {
   const Json report = run_worker_on(cell);
   Json seconds = workload_->shared_seconds();
   Stopwatch watch;
-  const Verdict verdict = judge(cell, report);
+  Verdict verdict = judge(cell, report);
+  if (const auto effort = workload_->effort(cell.impl);
+      effort && verdict.status != Status::failed) {
+    const std::vector<double> samples = report.at("samples").at("compute");
+    if (beats_the_memory(*effort, median(samples), report.at("cache_bytes"),
+                         report.at("rated_bandwidth"))) {
+      verdict.note(Status::failed, "its time is faster than the card's rated bandwidth allows");
+    }
+  }
   seconds["verify"] = watch.lap();
   if (verdict.verified() && !std::exchange(settled_, true)) {
     workload_->settle(answer_.bytes());
@@ -80,6 +90,10 @@ Measurement Measurer::measure(const CellFile& cell) {
   row["answer"] = report.at("answer");
   add_timings(report, seconds);
   row["seconds"] = seconds;
+  if (const auto effort = workload_->effort(cell.impl)) {
+    row["rate"] =
+        describe_rate(*effort, seconds.at("compute").at("median"), report.at("cache_bytes"));
+  }
   return {row, Exit::ok};
 }
 
@@ -128,23 +142,24 @@ Verdict Measurer::judge(const CellFile& cell, const Json& report) {
   Verdict verdict = known->second;
   if (verdict.status == Status::failed) return verdict;
 
-  const bool promises_exact = cell.impl == "tuned";
+  const bool tuned = cell.impl == "tuned";
   const Json& answer = report.at("answer");
   size_t number = 0;
   for (const Json& repeat : report.at("repeats")) {
     ++number;
     if (repeat == answer) continue;
-    const bool explained = !promises_exact && algorithm_->agree(answer, repeat);
+    const bool explained = !tuned && algorithm_->agree(answer, repeat);
     verdict.note(explained ? Status::approximate : Status::failed,
                  fmt::format("repeat {} gave another answer than the verified run", number));
   }
-  if (promises_exact && verdict.status == Status::exact) {
+  if (tuned && verdict.status == Status::exact) {
     if (tuned_hash_.empty()) tuned_hash_ = answer.at("hash");
     if (answer.at("hash") != tuned_hash_) {
       verdict.note(Status::failed, "its answer differs from the other tuned cell's");
     }
   }
-  if (promises_exact && verdict.status != Status::exact) verdict.status = Status::failed;
+  const Status promised = algorithm_->exact ? Status::exact : Status::approximate;
+  if (tuned && verdict.status > promised) verdict.status = Status::failed;
   return verdict;
 }
 

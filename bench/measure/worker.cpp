@@ -6,9 +6,10 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "algorithms/algorithm.hpp"
+#include "algorithms/ceilings/workload.hpp"
 #include "bench/measure/cells.hpp"
 #include "datasets/base/fail.hpp"
+#include "datasets/base/parallel.hpp"
 #include "datasets/base/stopwatch.hpp"
 
 namespace assay {
@@ -44,7 +45,8 @@ class Worker {
  public:
   explicit Worker(WorkerRequest request)
       : request_(std::move(request)),
-        algorithm_(&find_algorithm(request_.algo)),
+        algorithm_(request_.algo == ceilings::algorithm().name ? &ceilings::algorithm()
+                                                               : &find_algorithm(request_.algo)),
         answer_(SharedMemory::inherit(request_.answer, true)),
         evidence_(SharedMemory::inherit(request_.evidence, true)),
         progress_(SharedMemory::inherit(request_.progress, true)) {
@@ -61,16 +63,21 @@ class Worker {
     cell_ = module.make_cell({views_, request_.threads, request_.device,
                               progress_.as<Progress>().data(), request_.output});
     report["startup"] = startup.seconds();
-    report["threads"] = cell_->platform().threads;
-    report["device"] = cell_->platform().device.data();
+    const Platform platform = cell_->platform();
+    report["threads"] = platform.threads;
+    report["device"] = platform.device.data();
+    report["cache_bytes"] = platform.cache_bytes;
+    report["rated_bandwidth"] = platform.rated_bandwidth;
 
-    const Times first = run_once(answer_.bytes(), evidence_.bytes());
+    const Stopwatch whole_run;
+    const Times first = time_runs(1, answer_.bytes(), evidence_.bytes());
+    report["first"] = total(first);
     report["answer"] = algorithm_->summarise(views_, answer_.bytes());
     report["repeats"] = Json::array();
     if (request_.once) {
       for (size_t i = 0; i < phases.size(); ++i) report["samples"][phases.at(i)] = {first.at(i)};
     } else {
-      repeat(request_.repeats > 0 ? request_.repeats : repeats_for(total(first)), report);
+      repeat(request_.repeats > 0 ? request_.repeats : repeats_for(whole_run.seconds()), report);
     }
   }
 
@@ -78,18 +85,30 @@ class Worker {
   using Times = std::array<double, phases.size()>;
   static double total(const Times& times) { return times[0] + times[1] + times[2]; }
 
-  Times run_once(Bytes answer, Bytes evidence) {
-    std::ranges::fill(answer, poison);
-    std::ranges::fill(evidence, poison);
-    ++progress_.as<Progress>()[0].done;
+  /// The mean of `runs`.
+  Times time_runs(size_t runs, Bytes answer, Bytes evidence) {
+    constexpr size_t piece = size_t{4} << 20;
+    for (const Bytes bytes : {answer, evidence}) {
+      in_parallel(ceil_div(bytes.size(), piece), [&](size_t i) {
+        std::ranges::fill(bytes.subspan(i * piece, lesser(piece, bytes.size() - (i * piece))),
+                          poison);
+      });
+    }
     Times times{};
-    Stopwatch watch;
-    cell_->upload();
-    times[0] = watch.lap();
-    cell_->compute(evidence);
-    times[1] = watch.lap();
-    cell_->download(answer);
-    times[2] = watch.lap();
+    for (size_t i = 0; i < runs; ++i) {
+      ++progress_.as<Progress>()[0].done;
+      Stopwatch watch;
+      cell_->upload();
+      times[0] += watch.lap();
+      cell_->arrange();
+      watch.lap();
+      cell_->compute(evidence);
+      times[1] += watch.lap();
+      cell_->download(answer);
+      times[2] += watch.lap();
+    }
+    cell_->deliver(answer);
+    for (double& time : times) time /= static_cast<double>(runs);
     return times;
   }
 
@@ -98,7 +117,7 @@ class Worker {
     Json answers = Json::array();
     const auto timed = [&](benchmark::State& state) {
       for ([[maybe_unused]] auto iteration : state) {
-        const Times times = run_once(scratch.bytes(), {});
+        const Times times = time_runs(cell_->runs_in_a_sample(), scratch.bytes(), {});
         state.SetIterationTime(total(times));
         for (size_t i = 0; i < phases.size(); ++i) state.counters[phases.at(i)] = times.at(i);
         answers.push_back(algorithm_->summarise(views_, scratch.bytes()));

@@ -31,7 +31,8 @@ std::string with_spread(const Json& timing) {
 
 std::string time_table(const Json& rows) {
   std::vector<TextRow> table{{"cell", "flags", "status", "threads", "runs", "start-up", "upload",
-                              "compute", "download", "total", "an iteration"}};
+                              "compute", "download", "total", "an iteration", "GB/s", "data in",
+                              "ceiling"}};
   for (const Json& row : rows) {
     TextRow& line =
         table.emplace_back(TextRow{name_of(row), row.at("cell").at("flags"), row.at("status")});
@@ -43,11 +44,18 @@ std::string time_table(const Json& rows) {
     for (const char* phase : {"upload", "compute", "download", "total"}) {
       line.push_back(with_spread(seconds.at(phase)));
     }
-    if (const double rounds = row.at("answer").value("iterations", 0.0); rounds > 0) {
-      line.push_back(format_seconds(seconds.at("compute").at("median").get<double>() / rounds));
-    }
+    const double rounds = row.at("answer").value("iterations", 0.0);
+    const double compute = seconds.at("compute").at("median");
+    line.push_back(rounds > 0 ? format_seconds(compute / rounds) : "");
+    if (!row.contains("rate")) continue;
+    const Json& rate = row.at("rate");
+    line.push_back(fmt::format("{:.1f}", rate.at("bytes").get<double>() / 1e9));
+    line.emplace_back(rate.at("fits_in_cache") ? "cache" : "memory");
+    if (!rate.contains("share")) continue;
+    line.push_back(fmt::format("{:.0f}% of {}", 100 * rate.at("share").get<double>(),
+                               plain_text(rate.at("bound"))));
   }
-  return align_columns(table, 3);
+  return align_columns(without_empty_columns(table), 3);
 }
 
 std::string shared_phases(const Json& rows) {
@@ -55,7 +63,7 @@ std::string shared_phases(const Json& rows) {
   for (const Json& row : rows) {
     if (!row.contains("seconds") || !parts.empty()) continue;
     for (const auto& [phase, value] : row.at("seconds").items()) {
-      if (!value.is_number() || phase == "startup") continue;
+      if (!value.is_number() || phase == "startup" || phase == "cold") continue;
       parts.push_back(fmt::format("{} {}", phase, format_seconds(value)));
     }
   }
@@ -88,6 +96,21 @@ std::string answer_lines(const Json& rows) {
   return align_columns(table, 2) + (checked.empty() ? "" : "Checked: " + checked + ".\n");
 }
 
+std::string ceiling_lines(const Json& ceilings) {
+  std::string text;
+  for (const auto& [backend, rates] : ceilings.items()) {
+    if (rates.is_null()) continue;
+    const auto giga = [&given = rates](const char* name) { return given.value(name, 0.0) / 1e9; };
+    text += fmt::format(
+        "  {} ceilings: read {:.0f} GB/s, copy {:.0f} GB/s, {}f32 {:.0f} GFLOP/s, f64 {:.0f} "
+        "GFLOP/s, launch {}\n",
+        backend, giga("read"), giga("copy"),
+        rates.contains("bus") ? fmt::format("bus {:.0f} GB/s, ", giga("bus")) : "", giga("f32"),
+        giga("f64"), format_seconds(rates.at("launch")));
+  }
+  return text;
+}
+
 const Json* tuned_row(const Json& rows, const char* backend) {
   for (const Json& row : rows) {
     if (row.at("backend") == backend && row.at("impl") == "tuned" && row.at("verified"))
@@ -101,7 +124,7 @@ std::string winner(const Json& cpu, const Json& gpu, const char* phase) {
   const double on_gpu = gpu.at("seconds").at(phase).at("median");
   if (on_cpu <= 0 || on_gpu <= 0) return "the times are too short to compare";
   const double ratio = std::max(on_cpu, on_gpu) / std::min(on_cpu, on_gpu);
-  if (ratio < 1.05) return "the two are level";
+  if (ratio < level_within) return "the two are level";
   return fmt::format("the {} wins by {:.1f}x", on_gpu < on_cpu ? "GPU" : "CPU", ratio);
 }
 
@@ -121,19 +144,31 @@ std::string verdict_line(const Json& rows) {
                      winner(*cpu, *gpu, "compute"), winner(*cpu, *gpu, "total"));
 }
 
-std::string terminal_report(const Json& file) {
-  const Json& rows = file.at("results");
+std::string heading(const Json& file, const std::string& more) {
   std::string text;
   for (const Json& note : file.at("notes")) {
     text += (text.empty() ? "" : "  ") + plain_text(note) + '\n';
   }
-  text += shared_phases(rows);
   std::string device;
-  for (const Json& row : rows) device = row.value("device", device);
-  text += fmt::format("  on {}{}{}\n", plain_text(file.at("machine").at("cpu")),
-                      device.empty() ? "" : " and ", device);
-  return fmt::format("{}\n{}\n{}\n{}\n", text, time_table(rows), answer_lines(rows),
-                     verdict_line(rows));
+  for (const Json& row : file.at("results")) device = row.value("device", device);
+  return fmt::format("{}{}  on {}{}{}\n{}", text, more, plain_text(file.at("machine").at("cpu")),
+                     device.empty() ? "" : " and ", device,
+                     ceiling_lines(file.value("ceilings", Json::object())));
+}
+
+std::string terminal_report(const Json& file) {
+  std::string text = heading(file, shared_phases(file.at("results")));
+  const auto op_of = [](const Json& row) { return row.at("workload").value("op", ""); };
+  const Json& all = file.at("results");
+  for (auto first = all.begin(); first != all.end();) {
+    const std::string op = op_of(*first);
+    const auto end =
+        std::find_if(first, all.end(), [&](const Json& row) { return op_of(row) != op; });
+    const Json rows(std::exchange(first, end), end);
+    text += fmt::format("\n{}{}\n{}\n{}\n", op.empty() ? "" : op + '\n', time_table(rows),
+                        answer_lines(rows), verdict_line(rows));
+  }
+  return text;
 }
 
 }  // namespace assay

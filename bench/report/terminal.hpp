@@ -6,8 +6,14 @@
 
 namespace assay {
 
-/// A result file of one workload as a person reads it: the input, the times, the answers, and the
-/// verdict.
+/// Times within this ratio are called level.
+inline constexpr double level_within = 1.05;
+
+/// A result file's notes, then `more`, then the machine and its ceilings.
+std::string heading(const Json& file, const std::string& more);
+
+/// A result file as a person reads it: the input, and for each workload the times, the answers and
+/// the verdict.
 std::string terminal_report(const Json& file);
 
 /// One sentence on which side wins among `rows`, or on why there is no comparison.

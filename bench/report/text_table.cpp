@@ -33,6 +33,19 @@ std::string align_columns(const std::vector<TextRow>& rows, size_t left) {
   return text;
 }
 
+std::vector<TextRow> without_empty_columns(std::vector<TextRow> rows) {
+  for (size_t column = rows[0].size(); column-- > 0;) {
+    const auto filled = [&](const TextRow& row) {
+      return column < row.size() && !row[column].empty();
+    };
+    if (std::any_of(rows.begin() + 1, rows.end(), filled)) continue;
+    for (TextRow& row : rows) {
+      if (column < row.size()) row.erase(row.begin() + static_cast<std::ptrdiff_t>(column));
+    }
+  }
+  return rows;
+}
+
 std::string format_seconds(double seconds) {
   if (seconds >= 999.5) return fmt::format("{:.0f} s", seconds);
   if (seconds >= 0.9995) return fmt::format("{:.3g} s", seconds);

@@ -50,7 +50,7 @@ struct Node {
   [[nodiscard]] bool suits_bitmaps(size_t volume, Kind kind) const {
     constexpr double cached_bytes = 4e6;
     const double share = kind == Kind::all ? 0.5 : static_cast<double>(tails) / width;
-    const double length = static_cast<double>(ceil_div(support, 64));
+    const auto length = static_cast<double>(ceil_div(support, 64));
     const auto entries = static_cast<double>(volume);
     const double word_cost = length * width * 8 > cached_bytes ? 6 : 1.0 / long_lanes;
     const double as_bitmaps = share * width * width * lesser(length, entries / width) * word_cost;

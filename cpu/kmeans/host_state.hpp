@@ -5,6 +5,7 @@
 #include "algorithms/kmeans/problem.hpp"
 #include "algorithms/team.hpp"
 #include "cpu/buffer.hpp"
+#include "cpu/stream.hpp"
 
 namespace assay::kmeans {
 
@@ -29,7 +30,7 @@ class HostState {
       std::copy(&labels[rows.begin], &labels[rows.end], out + rows.begin);
     });
   }
-  [[nodiscard]] Platform platform() const { return {threads, {}}; }
+  [[nodiscard]] Platform platform() const { return {threads, {}, cpu::cache_bytes()}; }
 
  protected:
   [[nodiscard]] double* centroid(size_t c) const { return &centroids[c * input.dims]; }

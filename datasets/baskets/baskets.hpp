@@ -17,6 +17,9 @@ struct Baskets {
   SharedMemory items;   ///< Exactly `starts[n]` u32, in no particular order within a basket.
   std::vector<std::string> names;  ///< Distinct, and as the user wrote them.
   std::vector<std::string> notes;  ///< For the user: how the file was read.
+
+  /// Keeps a seeded sample of `count` baskets, if there are more.
+  void keep_sample(size_t count, u64 seed);
 };
 
 }  // namespace assay

@@ -1,9 +1,11 @@
 #include "datasets/points/points.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "datasets/base/fail.hpp"
 #include "datasets/base/resources.hpp"
+#include "datasets/base/subsample.hpp"
 
 namespace assay {
 
@@ -18,6 +20,18 @@ Points Points::allocate(size_t n, size_t dims, Dtype dtype) {
   Points points{n, dims, dtype, SharedMemory(n * dims * size_of(dtype), what), {}, {}};
   for (size_t j = 0; j < dims; ++j) points.names.push_back(default_column_name(j));
   return points;
+}
+
+void Points::keep_sample(size_t count, u64 seed) {
+  if (count >= n) return;
+  const size_t row_bytes = dims * size_of(dtype);
+  SharedMemory kept(count * row_bytes, "the sample");
+  auto out = kept.bytes().begin();
+  for (const size_t row : subsample(n, count, seed)) {
+    out = std::copy_n(&values.bytes()[row * row_bytes], row_bytes, out);
+  }
+  values = std::move(kept);
+  n = count;
 }
 
 std::string default_column_name(size_t column) { return fmt::format("x{}", column + 1); }

@@ -26,6 +26,9 @@ struct Points {
 
   /// Zeros, in columns named x1, x2 and so on. Refuses a size past the limits.
   static Points allocate(size_t n, size_t dims, Dtype dtype);
+
+  /// Keeps a seeded sample of `count` rows, if there are more.
+  void keep_sample(size_t count, u64 seed);
 };
 
 /// The name of an unnamed column, from its index.

@@ -42,7 +42,7 @@ class Extension {
     for (u32 first = 0; first < end_ && !covered_; first += warp_size) {
       const u32 j = first + lane_index();
       const u32 count = count_of(j);
-      covered_ = __any_sync(whole_warp, count == support_ && j > tail_) != 0;
+      covered_ = votes(count == support_ && j > tail_) > 0;
       child_.width += votes(kept(count));
       child_.tails += votes(kept(count) && j < tail_);
       dense += votes(kept(count) && is_dense(search, count, support_));
@@ -104,11 +104,11 @@ class Extension {
   /// Sorting tails by support takes time quadratic in this.
   static constexpr u32 most_sorted = 256;
 
-  __device__ static u32 votes(bool chosen) { return bit_count(__ballot_sync(whole_warp, chosen)); }
+  __device__ static u32 votes(bool chosen) { return bit_count(gpu::lanes_where(chosen)); }
 
   /// Numbers the lanes that are `chosen` from `written` on, and moves that past them.
   __device__ static u32 next_place(u32& written, bool chosen) {
-    const u32 lanes = __ballot_sync(whole_warp, chosen);
+    const u32 lanes = gpu::lanes_where(chosen);
     const u32 place = written + bit_count(lanes & ((1U << lane_index()) - 1));
     written += bit_count(lanes);
     return place;
@@ -140,7 +140,7 @@ class Extension {
 
   __device__ void take_perfect(u32 j, bool perfect) {
     const Item own = perfect ? search_->facts[columns_[j].item] : Item{};
-    for (u32 rest = __ballot_sync(whole_warp, perfect); rest != 0; rest &= rest - 1) {
+    for (u32 rest = gpu::lanes_where(perfect); rest != 0; rest &= rest - 1) {
       const int lane = __ffs(static_cast<int>(rest)) - 1;
       const Item facts{__shfl_sync(whole_warp, own.key, lane),
                        __shfl_sync(whole_warp, own.windows, lane)};

@@ -87,7 +87,7 @@ struct Slice {
       }
 #pragma unroll
       for (u32 i = 0; i < in_flight; ++i) {
-        const u32 bits = __ballot_sync(whole_warp, (loaded[i] & bit) != 0);
+        const u32 bits = gpu::lanes_where((loaded[i] & bit) != 0);
         if (lane_index() == first + i) own = bits;
       }
     }

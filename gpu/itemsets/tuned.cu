@@ -71,7 +71,7 @@ class RootSearch {
     descent_->launch(list_holders, baskets_.n, per_block, baskets_, holders.all,
                      arena.copy_of(firsts.data(), firsts.size()));
 
-    const size_t step = greater<size_t>(Descent::budget(arena) / sizeof(u32) / node_.width, 1);
+    const auto step = greater<size_t>(Descent::budget(arena) / sizeof(u32) / node_.width, 1);
     for (size_t first = 0; first < node_.width; first += step) {
       Arena rest = arena;
       Node node = node_;

@@ -1,19 +1,13 @@
 // K-means on cuBLAS and Thrust: the nearest centroid has the least |c|^2 / 2 - x.c, and a block of
 // rows gets all its x.c from one matrix product, in the data's full precision.
-#include <cublas_v2.h>
-
 #include "algorithms/kmeans/lloyd.hpp"
+#include "gpu/cublas.cuh"
 #include "gpu/kmeans/textbook_backend.cuh"
 
 namespace assay {
 namespace {
 
-using kmeans::raw;
-
-void check(cublasStatus_t status) {
-  if (status == CUBLAS_STATUS_SUCCESS) return;
-  throw Error(Exit::failed, std::string("cuBLAS: ") + cublasGetStatusString(status));
-}
+using gpu::check, gpu::raw;
 
 template <class T>
 struct HalfNorm {
@@ -57,11 +51,7 @@ class AssignByProduct {
       : problem_(problem),
         block_(std::clamp<size_t>(most_products / problem.k, 1, problem.n)),
         products_(block_ * problem.k),
-        half_norms_(problem.k) {
-    cublasHandle_t handle = nullptr;
-    check(cublasCreate(&handle));
-    handle_.reset(handle);
-  }
+        half_norms_(problem.k) {}
 
   void operator()(const T* points, const T* centroids, u32* labels) {
     const auto [n, dims, k] = std::tie(problem_.n, problem_.dims, problem_.k);
@@ -93,8 +83,7 @@ class AssignByProduct {
   size_t block_;
   thrust::device_vector<T> products_;
   thrust::device_vector<T> half_norms_;
-  std::unique_ptr<cublasContext, cublasStatus_t (*)(cublasHandle_t)> handle_{nullptr,
-                                                                             cublasDestroy};
+  gpu::Cublas handle_ = gpu::make_cublas();
 };
 
 template <class T>

@@ -61,7 +61,7 @@ TEST_P(ItemsetsCell, FindsNothingInEmptyBasketsOrAboveEverySupport) {
 
 TEST(ItemsetsVerifier, FailsAWrongAnswer) {
   using itemsets::Answer, itemsets::Evidence;
-  const CellFile cell = best_cell(find_cells(), "itemsets", "cpu", "tuned").value();
+  const CellFile cell = best_cell(find_cells(), "itemsets", "cpu", "tuned").value_or(CellFile{});
   const ItemsetsCase given{random_baskets(300, 14, 0.8, 0.3, 5), {30}};
   const auto status = [&](u64 steps, const ItemsetsCase::Tamper& tamper) {
     return given.judge(cell, 1, steps, tamper).status;
@@ -113,9 +113,9 @@ TEST_P(TunedItemsets, CountsManyBasketsAsAFewTimesOver) {
 TEST_P(TunedItemsets, MinesManyFrequentItems) {
   constexpr u32 pairs = 33'000;  // More items than 16 bits can number.
 
-  std::vector<Itemset> baskets;
+  std::vector<Itemset> baskets(2 * pairs);
   for (u32 i = 0; i < 2 * pairs; ++i)
-    baskets.push_back({i % pairs, pairs + (i % pairs), (2 * pairs) + (i % 2)});
+    baskets[i] = {i % pairs, pairs + (i % pairs), (2 * pairs) + (i % 2)};
   EXPECT_EQ((ItemsetsCase{baskets, {2}}.count(GetParam(), 2, 0).count), (6 * pairs) + 2);
   EXPECT_EQ((ItemsetsCase{baskets, {2, no_item, Kind::maximal}}.count(GetParam(), 2, 0).count),
             pairs);

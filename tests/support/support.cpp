@@ -102,8 +102,10 @@ std::vector<std::byte> run_cell(const CellFile& cell, std::span<const ConstBytes
   const auto run = [&](Bytes record) {
     std::vector answer(answer_size, std::byte{0xff});
     made->upload();
+    made->arrange();
     made->compute(record);
     made->download(answer);
+    made->deliver(answer);
     return answer;
   };
   std::vector<std::byte> answer = run(evidence);

@@ -1,0 +1,58 @@
+// The cell around a set of kernels, written once for every backend and impl.
+#pragma once
+
+#include "algorithms/vector/problem.hpp"
+
+namespace assay::vectors {
+
+/// A cell's own copies of the vectors.
+template <class T>
+struct Operands {
+  const T* x;
+  const T* y;  ///< x again, if the operation reads one vector.
+  T* out;
+  size_t n;
+};
+
+/// `Memory` is a backend's cell but for the kernels. `Kernels` has `map<op>(operands)`,
+/// `scan(operands)` and `reduce<op>(operands)`, which returns the value.
+template <class Memory, class Kernels, Op op>
+class VectorCell final : public Memory {
+ public:
+  template <class T>
+  VectorCell(const Input<T>& input, const Job& job) : Memory(input, job), kernels_(input, *this) {}
+
+  void compute(Bytes /*evidence*/) override {
+    if constexpr (reduces<op>) {
+      this->take_value(kernels_.template reduce<op>(this->operands()));
+    } else {
+      if constexpr (op == Op::scan) {
+        kernels_.scan(this->operands());
+      } else {
+        kernels_.template map<op>(this->operands());
+      }
+      Memory::wait();
+    }
+  }
+
+  /// A run of a few microseconds is too short to time alone.
+  [[nodiscard]] size_t runs_in_a_sample() const override {
+    return lesser<size_t>(1 + ((size_t{1} << 22) / (this->operands().n + 1)), 100);
+  }
+
+ private:
+  Kernels kernels_;
+};
+
+template <template <class> class Memory, template <class> class Kernels>
+std::unique_ptr<Cell> make_vector_cell(const Job& job) {
+  const Problem& problem = problem_in(job.inputs);
+  return with_type(problem.dtype, [&]<class T>(T) {
+    return with_op(problem.op, [&]<class Tag>(Tag) -> std::unique_ptr<Cell> {
+      return std::make_unique<VectorCell<Memory<T>, Kernels<T>, Tag::value>>(Input<T>(job.inputs),
+                                                                             job);
+    });
+  });
+}
+
+}  // namespace assay::vectors

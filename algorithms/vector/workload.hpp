@@ -1,0 +1,9 @@
+#pragma once
+
+#include "algorithms/algorithm.hpp"
+
+namespace assay::vectors {
+
+Algorithm algorithm();
+
+}  // namespace assay::vectors

@@ -78,7 +78,7 @@ struct Algorithm {
   /// A row's `answer`, with at least a `hash`. It must cope with a wrong answer's bytes.
   Json (*summarise)(std::span<const ConstBytes> inputs, ConstBytes answer);
   /// Whether two summaries differ by no more than the order of rounding explains.
-  bool (*agree)(const Json& first, const Json& repeat);
+  bool (*agree)(const Json& workload, const Json& first, const Json& repeat);
   /// Whether `tuned` promises the reference's bits, and not only a bounded error.
   bool exact = true;
   /// The settings of each workload that the user's ask for; null if there is always one.

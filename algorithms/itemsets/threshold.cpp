@@ -56,7 +56,8 @@ Threshold::Threshold(const Settings& settings, const std::string& usual)
 }
 
 u64 Threshold::count_among(u64 n, u64 whole) const {
-  if (count_ > 0) return static_cast<u64>(((u128{count_} * n) + whole - 1) / whole);
+  if (count_ > 0)
+    return static_cast<u64>(lesser<u128>(((u128{count_} * n) + whole - 1) / whole, ~u64{0}));
   u64 product = 0;
   bool fraction = false;
   for (const char digit : std::string(digits_.rbegin(), digits_.rend())) {

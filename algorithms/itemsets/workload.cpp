@@ -88,8 +88,8 @@ class ItemsetsWorkload final : public Workload {
 
     Stopwatch watch;
     baskets_ = load_baskets(settings);
-    const u64 whole = std::max<u64>(baskets_.n, settings.count("n").value_or(0));
-    baskets_.keep_sample(settings.count("rows").value_or(whole), settings.seed());
+    const u64 whole = path ? baskets_.n : settings.count("n").value_or(preset_in(settings).model.n);
+    baskets_.keep_sample(settings.count("rows").value_or(baskets_.n), settings.seed());
     if (baskets_.names.size() >= optional_bit) {
       fail(Exit::limit, "there are {} items; the limit is 2^31 - 1", baskets_.names.size());
     }
@@ -205,7 +205,9 @@ Json summarise(std::span<const ConstBytes> /*inputs*/, ConstBytes bytes) {
 }
 
 /// Nothing is rounded.
-bool agree(const Json& first, const Json& repeat) { return first == repeat; }
+bool agree(const Json& /*workload*/, const Json& first, const Json& repeat) {
+  return first == repeat;
+}
 
 }  // namespace
 

@@ -275,7 +275,7 @@ Json summarise(std::span<const ConstBytes> inputs, ConstBytes bytes) {
 
 /// Atomic float64 sums vary in their last bits. That can move a centroid by one float32 step, and
 /// with it the labels of a few points that are all but tied.
-bool agree(const Json& first, const Json& repeat) {
+bool agree(const Json& /*workload*/, const Json& first, const Json& repeat) {
   const Json& inertia = repeat.at("inertia");
   const double expected = first.at("inertia");
   return first.at("iterations") == repeat.at("iterations") && inertia.is_number() &&

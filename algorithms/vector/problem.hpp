@@ -35,21 +35,14 @@ inline constexpr int scalar = 3;
 
 /// What one element writes, or adds to a sum. `Value` is a `T`, or a SIMD vector of them.
 template <Op op, class T, class Value>
-ASSAY_SHARED Value element(Value x, Value y) {
-  if constexpr (op == Op::scale)
-    return T{scalar} * x;
-  else if constexpr (op == Op::add)
-    return x + y;
-  else if constexpr (op == Op::triad)
-    return x + (T{scalar} * y);
-  else if constexpr (op == Op::axpy)
-    return (T{scalar} * x) + y;
-  else if constexpr (op == Op::dot)
-    return x * y;
-  else if constexpr (op == Op::nrm2)
-    return x * x;
-  else
-    return x;
+ASSAY_SHARED Value element(Value x, [[maybe_unused]] Value y) {
+  if constexpr (op == Op::scale) x = T{scalar} * x;
+  if constexpr (op == Op::add) x = x + y;
+  if constexpr (op == Op::triad) x = x + (T{scalar} * y);
+  if constexpr (op == Op::axpy) x = (T{scalar} * x) + y;
+  if constexpr (op == Op::dot) x = x * y;
+  if constexpr (op == Op::nrm2) x = x * x;
+  return x;
 }
 
 /// A reduction, from `sum_terms(factor)`: the sum of its elements with x times `factor`. If a

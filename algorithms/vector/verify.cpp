@@ -111,9 +111,10 @@ class Checker {
         answer_[0] == static_cast<T>(truth.value) ? Finding{} : judge(0, truth, input_.n);
     const bool out_of_range = squares > std::numeric_limits<T>::max() ||
                               squares * unit < input_.n * Wide{std::numeric_limits<T>::min()};
-    if (input_.op == Op::nrm2 && found.status == Status::failed && out_of_range &&
+    if (input_.op == Op::nrm2 && found.status >= Status::inaccurate && out_of_range &&
         answer_[0] >= 0) {
-      return {Status::inaccurate, "its squares overflow or vanish", 1, method};
+      return {Status::inaccurate, "its squares overflow or vanish",
+              found.error > 0 ? found.error : 1, method};
     }
     return verdict_on(found);
   }
@@ -123,7 +124,8 @@ class Checker {
     const auto error =
         static_cast<double>(std::abs(answer_[index] - truth.value) / truth.magnitude);
     const auto count = static_cast<double>(terms);
-    const double running = (count + 3) * unit;  // What one running sum can lose.
+    // What one running sum can lose. Even one that stalls keeps something.
+    const double running = std::min((count + 3) * unit, 0.999);
     const double blocked = (256 * unit) + (count / 16384 * 0x1p-53);
     if (!(error <= running) || input_.op == Op::copy) {
       return {Status::failed, std::isfinite(error) ? error : 0, index};

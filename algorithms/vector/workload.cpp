@@ -124,7 +124,9 @@ class VectorWorkload final : public Workload {
     const double most = term * (4 + (problem_.op == Op::nrm2 ? std::sqrt(count) : count));
     if (magnitude_ > 0 && term * Limits::epsilon() >= Limits::min() && most <= Limits::max())
       return;
-    fail(Exit::usage, "--magnitude is {}; it must be above 0, and leave {} within the range of {}",
+    fail(Exit::usage,
+         "--magnitude is {}; it must be above 0, and leave the terms and sums of {} well within "
+         "the range of {}",
          printable(text), operation_of(problem_.op).name, name_of(problem_.dtype));
   }
 
@@ -168,10 +170,14 @@ Json summarise(std::span<const ConstBytes> inputs, ConstBytes bytes) {
 }
 
 /// A library may add its parts in the order in which they finish.
-bool agree(const Json& first, const Json& repeat) {
+bool agree(const Json& workload, const Json& first, const Json& repeat) {
   if (!first.value("value", Json()).is_number() || !repeat.at("value").is_number()) return false;
   const double expected = first.at("value");
-  return std::abs(repeat.at("value").get<double>() - expected) <= 1e-4 * std::abs(expected);
+  // Signed terms can cancel to far less than the sums along the way.
+  const double term =
+      std::pow(workload.at("magnitude").get<double>(), workload.at("op") == "dot" ? 2 : 1);
+  const double usual = std::abs(expected) + (term * std::sqrt(workload.at("n").get<double>()));
+  return std::abs(repeat.at("value").get<double>() - expected) <= 1e-4 * usual;
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "bench/measure/rates.hpp"
 #include "bench/report/result_file.hpp"
 #include "datasets/base/resources.hpp"
+#include "datasets/base/stopwatch.hpp"
 
 namespace assay {
 namespace {
@@ -98,9 +99,8 @@ Json Campaign::measure(Workload& workload) {
     // Measuring ceilings takes longer than a run of less than this is worth.
     constexpr double least_seconds = 1e-3;
     if (!options_.once && row.contains("rate") && !row["rate"].at("needs").empty() &&
-        (!row["rate"].at("fits_in_cache") ||
-         row["seconds"]["compute"].at("median") > least_seconds)) {
-      const Json& ceilings = ceilings_of(cell.backend == "gpu" ? "gpu" : "cpu");
+        (!row["rate"].at("in_cache") || row["seconds"]["compute"].at("median") > least_seconds)) {
+      const Json& ceilings = ceilings_of(cell.backend);
       if (!ceilings.is_null()) add_share(row["rate"], ceilings);
     }
     rows.push_back(row);
@@ -123,6 +123,7 @@ void Campaign::note(const std::vector<std::string>& lines) {
 
 const Json& Campaign::ceilings_of(const std::string& backend) {
   if (!ceilings_.contains(backend)) {
+    const Stopwatch watch;
     const Algorithm& probe = ceilings::algorithm();
     Json rates;
     if (const auto cell = best_cell(find_cells(), probe.name, backend, "tuned")) {
@@ -132,6 +133,7 @@ const Json& Campaign::ceilings_of(const std::string& backend) {
       rates = Measurer(probe, *nothing, once, progress_).measure(*cell).row.value("answer", Json());
     }
     ceilings_[backend] = rates;
+    ceiling_seconds_ += watch.seconds();
   }
   return ceilings_[backend];
 }

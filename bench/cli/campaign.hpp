@@ -19,6 +19,8 @@ class Campaign {
   Json measure(Workload& workload);
   void note(const std::vector<std::string>& lines);
 
+  /// What measuring ceilings has taken so far.
+  [[nodiscard]] double ceiling_seconds() const { return ceiling_seconds_; }
   /// The result file so far.
   [[nodiscard]] Json file() const;
   /// To standard output, unless the result file goes there.
@@ -41,6 +43,7 @@ class Campaign {
   std::vector<std::string> notes_;
   Json rows_ = Json::array();
   Json ceilings_ = Json::object();
+  double ceiling_seconds_ = 0;
   bool unwritten_ = false;  ///< `--output` got nothing.
   Exit status_ = Exit::ok;
 };

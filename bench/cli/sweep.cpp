@@ -17,28 +17,36 @@ double input_bytes(const Workload& workload) {
 }
 
 /// Measures growing sizes until the data ends, or the next would take too long or too much memory.
-void sweep_sizes(Campaign& campaign, const Settings& variant, double budget) {
+/// Leaves in `notes` those of the last size, and why it was the last.
+void sweep_sizes(Campaign& campaign, const Settings& variant, double budget,
+                 std::vector<std::string>& notes) {
   const Stopwatch spent;
   const bool bounded = variant.has("input") || variant.has("n");
-  u64 measured = 0;
+  std::optional<u64> measured;
   double before = 0;  // What the size before took, most of which may be starting processes.
+  bool skipped = false;
   for (u64 size = first_size;; size *= growth) {
     const Stopwatch watch;
+    const double probing = campaign.ceiling_seconds();
     const auto workload = campaign.load(variant.with("rows", std::to_string(size)));
     const u64 n = workload->describe().at("n");
     const bool whole = n < size;
-    if (workload->too_small() && !whole) continue;
-    if (n != measured) campaign.measure(*workload);
-    measured = n;
-    const double took = watch.seconds();
-    const double next = took + (growth * std::max(took - std::exchange(before, took), 0.0));
-    const bool late = spent.seconds() + next > budget;
     const bool large =
         !bounded && 8 * growth * input_bytes(*workload) > static_cast<double>(memory_limit());
-    if (!whole && !late && !large) continue;
-    campaign.note(workload->notes());
-    if (late && !whole) campaign.note({"the next size would overrun --budget"});
-    return;
+    if (workload->too_small() && !whole && !large && growth * spent.seconds() < budget) {
+      skipped = true;
+      continue;
+    }
+    if (std::exchange(measured, n) != n) campaign.measure(*workload);
+    notes = workload->notes();
+    if (skipped) notes.emplace_back("smaller samples would not stand for this problem");
+    const double took = watch.seconds() - (campaign.ceiling_seconds() - probing);
+    const double next = took + (growth * std::max(took - std::exchange(before, took), 0.0));
+    if (whole || large) return;
+    if (spent.seconds() + next > budget) {
+      notes.front() += "; the next size would overrun --budget";
+      return;
+    }
   }
 }
 
@@ -46,12 +54,24 @@ void sweep_sizes(Campaign& campaign, const Settings& variant, double budget) {
 
 Exit sweep_command(const Settings& given, double budget) {
   given.forbid({"output", "save-data", "rows", "impl"}, "is not for a sweep");
-  if (given.text("input") == "-")
-    fail(Exit::usage, "a sweep reads its file for each size, so it cannot take standard input");
+  if (given.text("backend") == "emulated" || given.text("backend") == "all") {
+    fail(Exit::usage, "a sweep compares --backend cpu with gpu; give one of those, or neither");
+  }
+  if (const auto path = given.text("input");
+      path && (*path == "-" || std::filesystem::is_fifo(*path))) {
+    fail(Exit::usage, "a sweep reads its file for each size, so it cannot take a pipe");
+  }
   Campaign campaign(given.has("repeats") || given.has("once") ? given : given.with("repeats", "3"));
   const std::vector<Settings> variants = campaign.variants();
   for (const Settings& variant : variants) {
-    sweep_sizes(campaign, variant, budget / static_cast<double>(variants.size()));
+    std::vector<std::string> notes;
+    try {
+      sweep_sizes(campaign, variant, budget / static_cast<double>(variants.size()), notes);
+    } catch (const Error& error) {
+      if (notes.empty() || error.status() == Exit::failed) throw;
+      notes.push_back(fmt::format("the next size cannot run: {}", error.what()));
+    }
+    campaign.note(notes);
   }
   Json file = campaign.file();
   file["crossovers"] = find_crossovers(file.at("results"));

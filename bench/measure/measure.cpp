@@ -90,7 +90,7 @@ Measurement Measurer::measure(const CellFile& cell) {
   row["answer"] = report.at("answer");
   add_timings(report, seconds);
   row["seconds"] = seconds;
-  if (const auto effort = workload_->effort(cell.impl)) {
+  if (const auto effort = workload_->effort(cell.impl); effort && cell.backend != "emulated") {
     row["rate"] =
         describe_rate(*effort, seconds.at("compute").at("median"), report.at("cache_bytes"));
   }
@@ -148,7 +148,7 @@ Verdict Measurer::judge(const CellFile& cell, const Json& report) {
   for (const Json& repeat : report.at("repeats")) {
     ++number;
     if (repeat == answer) continue;
-    const bool explained = !tuned && algorithm_->agree(answer, repeat);
+    const bool explained = !tuned && algorithm_->agree(workload_->describe(), answer, repeat);
     verdict.note(explained ? Status::approximate : Status::failed,
                  fmt::format("repeat {} gave another answer than the verified run", number));
   }

@@ -14,13 +14,13 @@ bool beats_the_memory(const Effort& effort, double seconds, size_t cache_bytes,
 
 Json describe_rate(const Effort& effort, double seconds, size_t cache_bytes) {
   const auto each_second = [&](double amount) { return seconds > 0 ? amount / seconds : 0; };
-  const bool fits = effort.held_bytes <= cache_bytes;
+  const bool cached = effort.held_bytes <= cache_bytes && !effort.cold;
   Json needs = Json::object();
-  if (!fits || effort.cold) needs[effort.writes ? "copy" : "read"] = each_second(effort.bytes);
+  if (!cached) needs[effort.writes ? "copy" : "read"] = each_second(effort.bytes);
   // With few operations to a byte, the cache is the bound, and its rate is not measured.
   if (effort.operations > effort.bytes)
     needs[name_of(effort.dtype)] = each_second(effort.operations);
-  return {{"bytes", each_second(effort.bytes)}, {"fits_in_cache", fits}, {"needs", needs}};
+  return {{"bytes", each_second(effort.bytes)}, {"in_cache", cached}, {"needs", needs}};
 }
 
 void add_share(Json& rate, const Json& ceilings) {

@@ -50,7 +50,7 @@ std::string time_table(const Json& rows) {
     if (!row.contains("rate")) continue;
     const Json& rate = row.at("rate");
     line.push_back(fmt::format("{:.1f}", rate.at("bytes").get<double>() / 1e9));
-    line.emplace_back(rate.at("fits_in_cache") ? "cache" : "memory");
+    line.emplace_back(rate.at("in_cache") ? "cache" : "memory");
     if (!rate.contains("share")) continue;
     line.push_back(fmt::format("{:.0f}% of {}", 100 * rate.at("share").get<double>(),
                                plain_text(rate.at("bound"))));

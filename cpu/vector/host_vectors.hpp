@@ -12,7 +12,7 @@ inline constexpr size_t padding_bytes = 512;
 
 /// A CPU cell's vectors, as a program would hold them: aligned, on huge pages, and first touched by
 /// its threads. Such a program has no transfers, so the copies to and from the harness are untimed.
-/// A thread is used for each `BytesEach` moved, up to the job's count; 0 means one thread.
+/// A thread is used for each `BytesEach` moved, from one up to the job's count.
 template <class T, size_t BytesEach>
 class HostVectors : public Cell {
  public:
@@ -60,11 +60,8 @@ class HostVectors : public Cell {
   static size_t padded(size_t count) { return round_up(count, padding_bytes / sizeof(T)); }
 
   static int useful_threads(const Problem& problem, const Job& job) {
-    if constexpr (BytesEach == 0)
-      return 1;
-    else
-      return static_cast<int>(std::clamp<size_t>(problem.moved_bytes() / BytesEach, 1,
-                                                 static_cast<size_t>(job.threads)));
+    const size_t shares = problem.moved_bytes() / BytesEach;
+    return static_cast<int>(std::clamp<size_t>(shares, 1, static_cast<size_t>(job.threads)));
   }
 
   template <class Body>

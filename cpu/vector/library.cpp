@@ -42,7 +42,7 @@ class Expressions {
 };
 
 template <class T>
-using Memory = HostVectors<T, 0>;
+using Memory = HostVectors<T, ~size_t{0}>;
 
 }  // namespace
 }  // namespace vectors

@@ -41,7 +41,7 @@ class Streams {
   }
 
   template <Op op>
-  double reduce(Operands<T> v) {
+  double reduce(const Operands<T>& v) {
     return reduce_safely<op, T>(v.n, [&](T factor) __attribute__((always_inline)) {
       return vectors_ <= block ? sum_block<op>(v, 0, vectors_, factor) : sum_chunks<op>(v, factor);
     });

@@ -29,6 +29,7 @@ class CardVectors : public Cell {
   void arrange() override {
     out_.fill_bytes(0xff);
     flood_.fill_bytes(0);
+    gpu::probe<<<1, 1>>>();  // The first launch after a long upload is slow, whatever it runs.
     gpu::wait();
   }
 

@@ -22,8 +22,12 @@ class Kernels : public Scanner<T> {
 
   template <Op op>
   static void map(Operands<T> v) {
-    const unsigned blocks = gpu::blocks_for(Pack<T>::count(v.n), map_threads);
-    if (blocks > 0) map_packs<op><<<blocks, map_threads>>>(v);
+    [[maybe_unused]] const unsigned blocks = gpu::blocks_for(Pack<T>::count(v.n), map_threads);
+    if constexpr (op == Op::copy) {
+      gpu::check(cudaMemcpyAsync(v.out, v.x, v.n * sizeof(T), cudaMemcpyDeviceToDevice));
+    } else if (blocks > 0) {
+      map_packs<op><<<blocks, map_threads>>>(v);
+    }
   }
 
   template <Op op>

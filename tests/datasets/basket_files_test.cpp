@@ -88,8 +88,8 @@ TEST(BasketFiles, TheSameBasketsSavedInManyWays) {
            ",milk,rye,tea\n0,True,True,True\n1,False,True,False\n2,True,False,True\n",
            "milk,rye,tea\n\"1\",TRUE,TRUE,TRUE\n\"2\",FALSE,TRUE,FALSE\n\"3\",TRUE,FALSE,TRUE\n",
            "TID\tmilk\trye\ttea\nT1\t1\t1\t1\nT2\t0\t1\t0\nT3\t1\t0\t1\n",
-           "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",\"milk\",\"rye\",\"tea\"\n\"2\",\"rye\",NA,NA\n\"3\","
-           "\"tea\",\"milk\",NA\n",
+           ("\"\",\"V1\",\"V2\",\"V3\"\n\"1\",\"milk\",\"rye\",\"tea\"\n\"2\",\"rye\",NA,NA\n\"3\","
+            "\"tea\",\"milk\",NA\n"),
            "Details,,Values\norder,item,qty\n7,milk,1\n8,rye,1\n9,tea,2\n7,rye,1\n9,milk,1\n7,tea,"
            "1\n",
            "milk,rye,tea\nyes,Yes,yes\nno,yes,No\nyes,no,yes\n",

@@ -129,7 +129,7 @@ TEST(VectorCommand, RunsEachOperationWithItsRate) {
   EXPECT_NEAR(rows[3].at("rate").at("bytes").get<double>() *
                   rows[3].at("seconds").at("compute").at("median").get<double>(),
               12012, 1e-6);
-  EXPECT_EQ(rows[3].at("rate").at("fits_in_cache"), true);
+  EXPECT_EQ(rows[3].at("rate").at("in_cache"), true);
   EXPECT_NEAR(rows[6].at("answer").at("value"), 500, 50);
 }
 

@@ -90,8 +90,8 @@ TEST(BasketFiles, TheSameBasketsSavedInManyWays) {
            "TID\tmilk\trye\ttea\nT1\t1\t1\t1\nT2\t0\t1\t0\nT3\t1\t0\t1\n",
            ("\"\",\"V1\",\"V2\",\"V3\"\n\"1\",\"milk\",\"rye\",\"tea\"\n\"2\",\"rye\",NA,NA\n\"3\","
             "\"tea\",\"milk\",NA\n"),
-           "Details,,Values\norder,item,qty\n7,milk,1\n8,rye,1\n9,tea,2\n7,rye,1\n9,milk,1\n7,tea,"
-           "1\n",
+           ("Details,,Values\norder,item,qty\n7,milk,1\n8,rye,1\n9,tea,2\n7,rye,1\n9,milk,1\n"
+            "7,tea,1\n"),
            "milk,rye,tea\nyes,Yes,yes\nno,yes,No\nyes,no,yes\n",
            "milk,rye,tea\nt,t,t\n?,t,?\nt,?,t\n",
            "\"items\"\n\"{milk,rye,tea}\"\n\"{rye}\"\n\"{milk,tea}\"\n",

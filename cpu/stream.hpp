@@ -1,7 +1,8 @@
 // Moving whole vectors of float32 or float64 through memory.
 #pragma once
 
-#include <unistd.h>
+#include <fstream>
+#include <string>
 
 #include "cpu/simd.hpp"
 
@@ -26,11 +27,16 @@ void store_streaming(void* address, Value value) {
 #endif
 }
 
-/// The size of the last level.
+/// The size of the last level, as the kernel gives it; `sysconf` adds up a whole AMD socket's.
 inline size_t cache_bytes() {
-  constexpr long least = 1 << 20;  // Some virtual machines report none.
-  return static_cast<size_t>(
-      greater(least, greater(sysconf(_SC_LEVEL2_CACHE_SIZE), sysconf(_SC_LEVEL3_CACHE_SIZE))));
+  size_t kibibytes = 1024;  // Some virtual machines report none.
+  for (const char level : {'2', '3'}) {
+    size_t size = 0;
+    std::ifstream(std::string("/sys/devices/system/cpu/cpu0/cache/index") + level + "/size") >>
+        size;
+    kibibytes = greater(kibibytes, size);
+  }
+  return kibibytes << 10;
 }
 
 }  // namespace assay::cpu

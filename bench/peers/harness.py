@@ -60,3 +60,24 @@ def save(path: Path, file: Row) -> None:
     partial = path.with_name(path.name + ".part")
     partial.write_text(json.dumps(file, allow_nan=False, separators=(",", ":")) + "\n")
     partial.replace(path)
+
+
+class Table:
+    """The rows and ratios of a script's workloads, saved as each one ends."""
+
+    def __init__(self, path: Path | None) -> None:
+        self.path = path
+        self.rows: list[Row] = []
+        self.ratios: list[float] = []
+
+    def add(self, file: Row, ratio: float | None) -> None:
+        self.rows += file["results"]
+        if ratio:
+            self.ratios.append(ratio)
+        if self.path:
+            save(self.path, file | {"notes": [], "results": self.rows})
+
+    def summarise(self) -> None:
+        if self.ratios:
+            mean = statistics.geometric_mean(self.ratios)
+            print(f"geometric mean {mean:.1f}x, least {min(self.ratios):.1f}x")

@@ -5,7 +5,6 @@ from __future__ import annotations
 import argparse
 import csv
 import multiprocessing
-import statistics
 import tempfile
 from collections.abc import Iterator
 from importlib import metadata
@@ -13,7 +12,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 import fim  # type: ignore[import-not-found]
-from harness import Row, peer_row, run_bench, save, time_runs
+from harness import Row, Table, peer_row, run_bench, time_runs
 
 # Given to `bench`, after --n.
 GENERATED = {
@@ -126,8 +125,7 @@ def main() -> None:
     parser.add_argument("--patience", type=float, default=600, help="seconds for each peer")
     parser.add_argument("--json", type=Path, help="write a result file")
     options, passed_on = parser.parse_known_args()
-    results: list[Row] = []
-    ratios: list[float] = []
+    table = Table(options.json)
     print("seconds, and the speed over the faster peer's")
     with tempfile.TemporaryDirectory() as folder:
         saved = Path(folder) / "baskets.dat"
@@ -139,13 +137,8 @@ def main() -> None:
             rows += [
                 measure_peer(peer, rows[0], baskets, options.patience) for peer in options.peers
             ]
-            if ratio := report(rows):
-                ratios.append(ratio)
-            results += rows
-            if options.json:
-                save(options.json, file | {"notes": [], "results": results})
-    if ratios:
-        print(f"geometric mean {statistics.geometric_mean(ratios):.1f}x, least {min(ratios):.1f}x")
+            table.add(file, report(rows))
+    table.summarise()
 
 
 if __name__ == "__main__":

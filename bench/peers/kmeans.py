@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import argparse
-import statistics
 import tempfile
 from importlib import metadata
 from pathlib import Path
 
 import numpy as np
-from harness import Row, peer_row, run_bench, save, time_runs
+from harness import Row, Table, peer_row, run_bench, time_runs
 from kmeans_peers import PEERS, Array
 from kmeans_shapes import SHAPES, generated, survey
 
@@ -113,8 +112,7 @@ def main() -> None:
     common = ["--algo", "kmeans", "--init", "first", "--backend", options.backend, *passed_on]
     rounds = options.iterations or (10 if on_cpu else 20)
     peers = list(PEERS[options.backend]) if options.peers is None else options.peers
-    results: list[Row] = []
-    ratios: list[float] = []
+    table = Table(options.json)
     print("ms a round, and tuned's speed over the fastest peer's")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -129,13 +127,8 @@ def main() -> None:
             points = np.load(folder / "points.npy")
             sample = Sample(points, rows[0]["workload"]["k"])
             rows += [measure_peer(peer, rows[0], points, sample) for peer in peers]
-            if ratio := report(rows):
-                ratios.append(ratio)
-            results += rows
-            if options.json:
-                save(options.json, file | {"notes": [], "results": results})
-    if ratios:
-        print(f"geometric mean {statistics.geometric_mean(ratios):.1f}x, least {min(ratios):.1f}x")
+            table.add(file, report(rows))
+    table.summarise()
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ enum Stream : u8 { item_weights, pattern_weights, corruptions, pattern_items, ba
 
 /// Patterns are padded to a multiple of this, so that most take one turn of a loop.
 constexpr size_t lanes = 8;
-constexpr const char* what = "the generated baskets";
+constexpr const char* generated_name = "the generated baskets";
 
 /// The draws of one stream, in turn.
 struct Draws {
@@ -169,7 +169,7 @@ void check(const QuestModel& model, size_t threads) {
     fail(Exit::limit, "there may be {} items or patterns at most", max_basket_entries);
   }
   const auto real = [](size_t count) { return static_cast<double>(count); };
-  require_basket_entries(real(model.n) * real(model.basket_size + 1), what);
+  require_basket_entries(real(model.n) * real(model.basket_size + 1), generated_name);
   require_memory(
       (real(model.items) * real(48 + threads)) +
           (real(model.patterns) * 16 * real(lesser(model.pattern_size, model.items) + 6)),
@@ -187,7 +187,7 @@ Baskets quest_baskets(const QuestModel& model, u64 seed) {
   std::vector<std::vector<u8>> held(threads);
   std::vector<BasketBlock> making(wave);
   std::vector<BasketBlock> made(wave);
-  BasketStore store(what);
+  BasketStore store(generated_name);
   const auto store_made = [&] {
     for (BasketBlock& block : made) store.take(block);
   };

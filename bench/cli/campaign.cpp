@@ -84,11 +84,11 @@ std::unique_ptr<Workload> Campaign::load(const Settings& variant) const {
   return algorithm_->load(variant, progress());
 }
 
-Json Campaign::measure(Workload& workload) {
+void Campaign::measure(Workload& workload) {
   // Not sooner: loading makes the folder of --output.
   if (settings_.has("json") && json_path_ != "-" && !json_file_) json_file_.emplace(json_path_);
   Measurer measurer(*algorithm_, workload, options_, progress_);
-  Json rows = Json::array();
+  const size_t earlier = rows_.size();
   for (const CellFile& cell : std::vector(selection_.cells())) {
     const ProgressBar bar(cell.backend + " " + cell.impl, progress());
     auto [row, exit] = measurer.measure(cell);
@@ -103,18 +103,16 @@ Json Campaign::measure(Workload& workload) {
       const Json& ceilings = ceilings_of(cell.backend);
       if (!ceilings.is_null()) add_share(row["rate"], ceilings);
     }
-    rows.push_back(row);
-    rows_.push_back(row);
+    rows_.push_back(std::move(row));
     if (status_ == Exit::ok || exit == Exit::failed) status_ = exit;
   }
-  if (rows.empty()) {
+  if (rows_.size() == earlier) {
     fail(Exit::unavailable, "nothing can run: {}", fmt::join(selection_.skipped(), "; "));
   }
   if (settings_.has("output") && !measurer.settled()) {
     unwritten_ = true;
     if (status_ == Exit::ok) status_ = Exit::failed;
   }
-  return rows;
 }
 
 void Campaign::note(const std::vector<std::string>& lines) {

@@ -15,8 +15,8 @@ class Campaign {
   /// The settings of each workload that the user asked for.
   [[nodiscard]] std::vector<Settings> variants() const;
   [[nodiscard]] std::unique_ptr<Workload> load(const Settings& variant) const;
-  /// Adds a row for each cell that can start, and returns those rows.
-  Json measure(Workload& workload);
+  /// Adds a row for each cell that can start.
+  void measure(Workload& workload);
   void note(const std::vector<std::string>& lines);
 
   /// What measuring ceilings has taken so far.

@@ -16,12 +16,14 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 find_package(OpenMP REQUIRED)
 find_package(benchmark REQUIRED)
+find_package(Boost REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(ZLIB REQUIRED)
 find_path(FCCP_INCLUDE libfccp/csv.h REQUIRED)
+find_library(ELF_LIBRARY elf REQUIRED)
 find_path(XXHASH_INCLUDE xxhash.h REQUIRED)
 find_library(XXHASH_LIBRARY xxhash REQUIRED)
 
@@ -69,7 +71,7 @@ target_include_directories(assay PUBLIC "${PROJECT_SOURCE_DIR}" "${PROJECT_BINAR
 target_include_directories(assay SYSTEM PRIVATE "${FCCP_INCLUDE}" "${XXHASH_INCLUDE}")
 target_link_libraries(assay
   PUBLIC OpenMP::OpenMP_CXX fmt::fmt nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS}
-  PRIVATE benchmark::benchmark ZLIB::ZLIB "${XXHASH_LIBRARY}")
+  PRIVATE benchmark::benchmark Boost::headers ZLIB::ZLIB "${ELF_LIBRARY}" "${XXHASH_LIBRARY}")
 
 add_executable(bench bench/cli/main.cpp)
 target_link_libraries(bench PRIVATE assay CLI11::CLI11)

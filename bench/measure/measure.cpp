@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 #include <omp.h>
 
-#include "bench/measure/process.hpp"
 #include "bench/measure/rates.hpp"
 #include "bench/measure/worker.hpp"
 #include "bench/report/statistics.hpp"
+#include "bench/toolchain/process.hpp"
 #include "datasets/base/fail.hpp"
 #include "datasets/base/hash.hpp"
 #include "datasets/base/stopwatch.hpp"
@@ -129,7 +129,7 @@ Json Measurer::run_worker_on(const CellFile& cell, int output) {
   // A new thread can start on a busy core, where spinning at a barrier would stall a short run.
   if (request.once) launch.environment.emplace_back("GOMP_SPINCOUNT=3000");
   omp_pause_resource_all(omp_pause_soft);  // This process's idle threads would spin as well.
-  const Ending ending = run_child(launch, progress_->as<Progress>()[0], options_.timeout);
+  const Ending ending = run_child(launch, options_.timeout, progress_->as<Progress>()[0].done);
   if (!ending.fault.empty()) return {{"error", ending.fault}};
   Json report = Json::parse(ending.output, nullptr, false);
   return report.is_object() ? report : Json{{"error", "it ended without a report"}};

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "bench/report/ratio.hpp"
 #include "bench/report/terminal.hpp"
 #include "bench/report/text_table.hpp"
 

@@ -6,9 +6,6 @@
 
 namespace assay {
 
-/// Times within this ratio are called level.
-inline constexpr double level_within = 1.05;
-
 /// A result file's notes, then `more`, then the machine and its ceilings.
 std::string heading(const Json& file, const std::string& more);
 

@@ -15,16 +15,6 @@ namespace assay::test {
 
 namespace fs = std::filesystem;
 
-Scratch::Scratch() {
-  std::string pattern = fs::temp_directory_path() / "assay-XXXXXX";
-  folder_ = mkdtemp(pattern.data());
-}
-
-Scratch::~Scratch() {
-  std::error_code ignored;
-  fs::remove_all(folder_, ignored);
-}
-
 std::string Scratch::write(const std::string& name, std::string_view content) const {
   std::ofstream(path(name), std::ios::binary) << content;
   return path(name);
@@ -32,15 +22,9 @@ std::string Scratch::write(const std::string& name, std::string_view content) co
 
 Words Scratch::names() const {
   Words found;
-  for (const fs::path& entry : fs::directory_iterator(folder_)) found.push_back(entry.filename());
+  for (const fs::path& entry : fs::directory_iterator(folder())) found.push_back(entry.filename());
   std::ranges::sort(found);
   return found;
-}
-
-std::string read_file(const std::string& path) {
-  std::ostringstream content;
-  content << std::ifstream(path, std::ios::binary).rdbuf();
-  return content.str();
 }
 
 fs::path build_folder() { return fs::read_symlink("/proc/self/exe").parent_path().parent_path(); }
@@ -63,13 +47,10 @@ std::vector<Words> csv_rows(const std::string& path) {
 }
 
 Outcome bench(const Words& arguments, const std::string& prefix) {
-  const auto quoted = [](const std::string& word) {
-    return " '" + std::regex_replace(word, std::regex("'"), "'\\''") + "'";
-  };
   const Scratch scratch;
-  std::string command = prefix + quoted(build_folder() / "bin/bench");
-  for (const std::string& argument : arguments) command += quoted(argument);
-  command += " >" + quoted(scratch.path("out")) + " 2>" + quoted(scratch.path("err"));
+  const std::string command = fmt::format(
+      "{} {} >{} 2>{}", prefix, join_words(Words{build_folder() / "bin/bench"} + arguments),
+      join_words({scratch.path("out")}), join_words({scratch.path("err")}));
   const int status = std::system(command.c_str());  // NOLINT(cert-env33-c): `prefix` is shell text
   return {WEXITSTATUS(status), read_file(scratch.path("out")), read_file(scratch.path("err"))};
 }

@@ -9,30 +9,21 @@
 
 #include "algorithms/algorithm.hpp"
 #include "bench/measure/cells.hpp"
+#include "bench/toolchain/command.hpp"
+#include "bench/toolchain/scratch_folder.hpp"
+#include "datasets/base/read_file.hpp"
 
 namespace assay::test {
 
 using testing::HasSubstr;
-using Words = std::vector<std::string>;
 
-/// A folder that goes when this does.
-class Scratch {
+class Scratch : public ScratchFolder {
  public:
-  Scratch();
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-  ~Scratch();
-
-  [[nodiscard]] std::string path(const std::string& name) const { return folder_ / name; }
   /// Returns the file's path.
   [[nodiscard]] std::string write(const std::string& name, std::string_view content) const;
   [[nodiscard]] Words names() const;
-
- private:
-  std::filesystem::path folder_;
 };
 
-std::string read_file(const std::string& path);
 std::filesystem::path build_folder();
 
 /// A file of the public data, or "" if $ASSAY_DATA does not name its folder.

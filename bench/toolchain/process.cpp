@@ -1,12 +1,14 @@
-#include "bench/measure/process.hpp"
+#include "bench/toolchain/process.hpp"
 
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <csignal>
 #include <cstring>
 
@@ -36,22 +38,24 @@ pid_t start(const Launch& launch, int output) {
 
   const pid_t parent = getpid();
   const pid_t child = fork();
-  if (child < 0) fail(Exit::failed, "cannot start a worker: {}", system_reason());
+  if (child < 0) fail(Exit::failed, "cannot start {}: {}", arguments[0], system_reason());
   if (child == 0) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     dup2(output, STDOUT_FILENO);
+    if (launch.with_errors) dup2(output, STDERR_FILENO);
     for (const int descriptor : launch.descriptors) fcntl(descriptor, F_SETFD, 0);
-    if (getppid() == parent) execve(arguments[0], arguments.data(), environment.data());
+    if (getppid() == parent) execvpe(arguments[0], arguments.data(), environment.data());
     _exit(127);
   }
   return child;
 }
 
 /// Reads to the end. False if the child stalled first.
-bool collect(int descriptor, const Progress& progress, double patience, std::string& output) {
+bool collect(int descriptor, const std::atomic<std::uint64_t>& progress, double patience,
+             std::string& output) {
   constexpr int poll_milliseconds = 100;
   Stopwatch still;
-  u64 seen = progress.done;
+  std::uint64_t seen = progress;
   std::array<char, 1 << 16> buffer{};
   while (still.seconds() < patience) {
     pollfd wanted{descriptor, POLLIN, 0};
@@ -60,14 +64,15 @@ bool collect(int descriptor, const Progress& progress, double patience, std::str
       if (count <= 0) return true;
       output.append(buffer.data(), static_cast<size_t>(count));
     }
-    if (const u64 done = progress.done; std::exchange(seen, done) != done) still.lap();
+    if (const std::uint64_t done = progress; std::exchange(seen, done) != done) still.lap();
   }
   return false;
 }
 
 }  // namespace
 
-Ending run_child(const Launch& launch, const Progress& progress, double patience) {
+Ending run_child(const Launch& launch, double patience,
+                 const std::atomic<std::uint64_t>& progress) {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) fail(Exit::failed, "no pipe: {}", system_reason());
   const pid_t child = start(launch, ends[1]);
@@ -77,13 +82,27 @@ Ending run_child(const Launch& launch, const Progress& progress, double patience
   close(ends[0]);
   if (!ended) kill(child, SIGKILL);
   int status = 0;
-  waitpid(child, &status, 0);
+  rusage usage{};
+  wait4(child, &status, 0, &usage);
+  for (const timeval& time : {usage.ru_utime, usage.ru_stime}) {
+    ending.processor_seconds +=
+        static_cast<double>(time.tv_sec) + (1e-6 * static_cast<double>(time.tv_usec));
+  }
   if (!ended) {
     ending.fault = fmt::format("it made no progress for {} s (--timeout)", patience);
   } else if (WIFSIGNALED(status)) {
     ending.fault = fmt::format("it died: {}", strsignal(WTERMSIG(status)));
   } else if (WEXITSTATUS(status) != 0) {
     ending.fault = fmt::format("it exited with status {}", WEXITSTATUS(status));
+  }
+  return ending;
+}
+
+Ending run_tool(const Words& command, const Words& environment) {
+  constexpr double an_hour = 3600;
+  Ending ending = run_child({command, environment, {}, true}, an_hour);
+  if (!ending.fault.empty()) {
+    fail(Exit::failed, "{}\n{}{}", join_words(command), ending.output, ending.fault);
   }
   return ending;
 }

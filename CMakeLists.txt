@@ -53,10 +53,27 @@ function(assay_unite_folders target)
   endforeach()
 endfunction()
 
+file(GLOB base CONFIGURE_DEPENDS datasets/base/*.cpp bench/toolchain/*.cpp)
+add_library(assay_base STATIC ${base})
+assay_unite_folders(assay_base)
+target_include_directories(assay_base PUBLIC "${PROJECT_SOURCE_DIR}")
+target_include_directories(assay_base SYSTEM PUBLIC "${XXHASH_INCLUDE}")
+target_link_libraries(assay_base
+  PUBLIC OpenMP::OpenMP_CXX fmt::fmt nlohmann_json::nlohmann_json
+  PRIVATE "${ELF_LIBRARY}" "${XXHASH_LIBRARY}")
+
+file(GLOB sources CONFIGURE_DEPENDS bench/build/*.cpp)
+add_executable(build-cell ${sources})
+assay_unite_folders(build-cell)
+target_compile_options(build-cell PRIVATE -O0) # Every cell waits for it to be compiled.
+target_link_libraries(build-cell PRIVATE assay_base)
+
 include(cmake/cuda.cmake)
 include(cmake/cells.cmake)
 add_custom_target(cells ALL)
-assay_default_cells(cells)
+assay_default_cells(cells "${PROJECT_BINARY_DIR}/lib/assay/cells")
+add_custom_target(matrix)
+assay_matrix_cells(matrix "${PROJECT_BINARY_DIR}/lib/assay/matrix")
 
 add_custom_target(version BYPRODUCTS generated/version.hpp VERBATIM
   COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}" -DVERSION=${PROJECT_VERSION}
@@ -64,17 +81,18 @@ add_custom_target(version BYPRODUCTS generated/version.hpp VERBATIM
 
 file(GLOB_RECURSE harness CONFIGURE_DEPENDS datasets/*.cpp algorithms/*.cpp bench/*.cpp)
 list(FILTER harness EXCLUDE REGEX "/(module|main)\\.cpp$")
+list(REMOVE_ITEM harness ${base} ${sources})
 add_library(assay STATIC ${harness})
 assay_unite_folders(assay)
 add_dependencies(assay version)
-target_include_directories(assay PUBLIC "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/generated")
-target_include_directories(assay SYSTEM PRIVATE "${FCCP_INCLUDE}" "${XXHASH_INCLUDE}")
-target_link_libraries(assay
-  PUBLIC OpenMP::OpenMP_CXX fmt::fmt nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS}
-  PRIVATE benchmark::benchmark Boost::headers ZLIB::ZLIB "${ELF_LIBRARY}" "${XXHASH_LIBRARY}")
+target_include_directories(assay PUBLIC "${PROJECT_BINARY_DIR}/generated")
+target_include_directories(assay SYSTEM PRIVATE "${FCCP_INCLUDE}")
+target_link_libraries(assay PUBLIC assay_base ${CMAKE_DL_LIBS}
+  PRIVATE benchmark::benchmark Boost::headers ZLIB::ZLIB)
 
 add_executable(bench bench/cli/main.cpp)
 target_link_libraries(bench PRIVATE assay CLI11::CLI11)
+add_dependencies(matrix bench)
 
 if(ASSAY_TESTS)
   enable_testing()

@@ -69,6 +69,19 @@ struct Option {
   const char* help;
 };
 
+/// The options of any algorithm that reads a table.
+inline constexpr Option drop_option{"drop", "A,B", "leave these columns out"};
+inline constexpr Option header_option{"header", "yes|no",
+                                      "whether the first row of the file is names"};
+inline constexpr Option delimiter_option{"delimiter", "NAME",
+                                         "comma, semicolon, tab, bar or space"};
+
+/// The workloads of the flag matrix, as NAME=VALUE words: small enough for unoptimised code.
+struct Trial {
+  const char* host = "";
+  const char* device = "";
+};
+
 struct Algorithm {
   const char* name;
   const char* summary;
@@ -79,6 +92,7 @@ struct Algorithm {
   Json (*summarise)(std::span<const ConstBytes> inputs, ConstBytes answer);
   /// Whether two summaries differ by no more than the order of rounding explains.
   bool (*agree)(const Json& workload, const Json& first, const Json& repeat);
+  Trial trial{};
   /// Whether `tuned` promises the reference's bits, and not only a bounded error.
   bool exact = true;
   /// The settings of each workload that the user's ask for; null if there is always one.

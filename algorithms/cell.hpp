@@ -11,10 +11,16 @@
 namespace assay {
 
 /// Raise this when anything in this file, or an algorithm's inputs or answer, changes shape.
-inline constexpr int interface_version = 3;
+inline constexpr int interface_version = 4;
 
 using Bytes = std::span<std::byte>;
 using ConstBytes = std::span<const std::byte>;
+
+/// An algorithm's first input is the plain struct that states its problem.
+template <class Problem>
+const Problem& problem_in(std::span<const ConstBytes> inputs) {
+  return *reinterpret_cast<const Problem*>(inputs[0].data());
+}
 
 /// How far a run has got. A cell that stops advancing it is taken to hang.
 struct Progress {
@@ -36,6 +42,7 @@ struct Platform {
   std::array<char, 256> device{};  ///< Empty for the host.
   size_t cache_bytes = 0;          ///< Of the last level; 0 if the cell does not say.
   double rated_bandwidth = 0;      ///< Of the memory, in bytes a second; 0 if unknown.
+  double jit_seconds = 0;          ///< The part of start-up in which the driver compiled older PTX.
 };
 
 /// Construction is start-up: contexts and allocation, but no look at the data. Upload, compute and

@@ -1,4 +1,4 @@
-// Linked into every cell by scripts/build-cell, which defines the two macros.
+// Linked into every cell by build-cell, which defines the two macros.
 #include "algorithms/cell.hpp"
 
 extern "C" const assay::Module assay_module{assay::interface_version, ASSAY_COMMAND,

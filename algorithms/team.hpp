@@ -36,4 +36,12 @@ constexpr Range share(size_t count, size_t index, size_t parts) {
   return {count * index / parts, count * (index + 1) / parts};
 }
 
+/// Calls `body` on each of `threads` threads, with its share of `count` items and its index.
+template <class Body>
+void for_each_share(int threads, size_t count, Body body) {
+  const auto parts = static_cast<size_t>(threads);
+#pragma omp parallel for num_threads(threads)
+  for (size_t part = 0; part < parts; ++part) body(share(count, part, parts), part);
+}
+
 }  // namespace assay

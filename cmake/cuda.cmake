@@ -25,8 +25,9 @@ if(NOT architectures)
   endif()
 endif()
 message(STATUS "Assay: CUDA ${CUDAToolkit_VERSION}, for ${architectures}")
-list(TRANSFORM architectures REPLACE "^[a-z]+_(.+)$" "-gencode=arch=compute_\\1,code=\\0"
-  OUTPUT_VARIABLE ASSAY_GENCODE)
 
 find_path(ASSAY_THRUST_INCLUDE thrust/version.h HINTS ${CUDAToolkit_INCLUDE_DIRS}
   PATH_SUFFIXES cccl REQUIRED)
+list(JOIN architectures " " architectures)
+set(ASSAY_CUDA_SETTINGS "nvcc=${CUDAToolkit_NVCC_EXECUTABLE}" "architectures=${architectures}"
+  "cuda_libraries=$<TARGET_FILE_DIR:CUDA::cudart_static>" "thrust=${ASSAY_THRUST_INCLUDE}")

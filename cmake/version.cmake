@@ -4,10 +4,4 @@ execute_process(COMMAND git describe --always --abbrev=12 --dirty --exclude=*
 if(NOT commit)
   set(commit unknown)
 endif()
-file(CONFIGURE OUTPUT "${OUTPUT}" CONTENT [[
-#pragma once
-namespace assay {
-inline constexpr const char* version = "@VERSION@";
-inline constexpr const char* commit = "@commit@";
-}
-]])
+configure_file("${SOURCE}/cmake/version.hpp.in" "${OUTPUT}" @ONLY)

@@ -3,17 +3,29 @@
 
 #include <fstream>
 #include <string>
+#include <utility>
 
 #include "cpu/simd.hpp"
 
 namespace assay::cpu {
 
-template <class T>
+template <class T, size_t Size>
 struct VectorType {
-  using Type [[gnu::vector_size(sizeof(Floats))]] = T;
+  using Type [[gnu::vector_size(Size)]] = T;
 };
-template <class T>
-using Vector = typename VectorType<T>::Type;
+template <class T, size_t Size = sizeof(Floats)>
+using Vector = typename VectorType<T, Size>::Type;
+
+/// Each lane moved `Distance` higher, with zeros below.
+template <size_t Distance, class Value, size_t... Lane>
+Value shift_up(Value v, std::index_sequence<Lane...> /*all*/) {
+#ifdef __clang__
+  return Value{(Lane < Distance ? 0 : v[Lane < Distance ? 0 : Lane - Distance])...};
+#else
+  // nvcc 13 drops a pack's dots inside __builtin_shufflevector, which both compilers have.
+  return __builtin_shuffle(Value{}, v, decltype(v < v){(sizeof...(Lane) + Lane - Distance)...});
+#endif
+}
 
 /// Stores to an aligned address without first reading its line, and past the caches.
 template <class Value>

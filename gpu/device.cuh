@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "algorithms/cell.hpp"
+#include "datasets/base/stopwatch.hpp"
 #include "gpu/check.cuh"
 
 namespace assay::gpu {
@@ -26,6 +27,7 @@ class Device {
     int kilohertz = 0;
     check(cudaDeviceGetAttribute(&kilohertz, cudaDevAttrMemoryClockRate, job.device));
     rated_bandwidth_ = 2e3 * kilohertz * properties_.memoryBusWidth / 8;  // Twice a cycle.
+    const Stopwatch loading;
     cudaFuncAttributes attributes{};
     if (const cudaError_t result = cudaFuncGetAttributes(&attributes, probe);
         result != cudaSuccess) {
@@ -35,6 +37,7 @@ class Device {
                       " and the cell was built for " + built_for() +
                       "; set ASSAY_CUDA_ARCHITECTURES and build again");
     }
+    if (attributes.ptxVersion < attributes.binaryVersion) jit_seconds_ = loading.seconds();
   }
 
   [[nodiscard]] size_t multiprocessors() const {
@@ -45,7 +48,8 @@ class Device {
 
   /// `threads` is how many host threads feed the card.
   [[nodiscard]] Platform platform(int threads = 1) const {
-    Platform platform{threads, {}, static_cast<size_t>(properties_.l2CacheSize), rated_bandwidth_};
+    Platform platform{
+        threads, {}, static_cast<size_t>(properties_.l2CacheSize), rated_bandwidth_, jit_seconds_};
     std::copy_n(properties_.name, platform.device.size() - 1, platform.device.begin());
     return platform;
   }
@@ -63,6 +67,7 @@ class Device {
 
   cudaDeviceProp properties_{};
   double rated_bandwidth_ = 0;
+  double jit_seconds_ = 0;
 };
 
 }  // namespace assay::gpu

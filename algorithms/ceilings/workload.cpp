@@ -42,7 +42,7 @@ Json summarise(std::span<const ConstBytes> /*inputs*/, ConstBytes answer) {
 }  // namespace
 
 const Algorithm& algorithm() {
-  static const Algorithm ceilings{"ceilings", "", {}, load, summarise, nullptr, false};
+  static const Algorithm ceilings{"ceilings", "", {}, load, summarise, nullptr, {}, false};
   return ceilings;
 }
 

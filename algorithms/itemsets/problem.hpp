@@ -50,7 +50,7 @@ struct Item {
 /// The inputs, in this order after the problem.
 struct Input : Problem {
   explicit Input(std::span<const ConstBytes> inputs)
-      : Problem(*reinterpret_cast<const Problem*>(inputs[0].data())),
+      : Problem(problem_in<Problem>(inputs)),
         starts(reinterpret_cast<const u32*>(inputs[1].data())),
         entries(reinterpret_cast<const u32*>(inputs[2].data())),
         facts(reinterpret_cast<const Item*>(inputs[3].data())),

@@ -44,9 +44,9 @@ constexpr std::array options{
     Option{"basket-size", "T", "the mean size to generate (sparse: 10; dense: 24)"},
     Option{"format", "NAME", "fimi, baskets, long or onehot (default: what the file looks like)"},
     Option{"columns", "A,B", "long: the basket's columns, then the item's; onehot: the items"},
-    Option{"drop", "A,B", "leave these columns out"},
-    Option{"header", "yes|no", "whether the first row of the file is names"},
-    Option{"delimiter", "NAME", "comma, semicolon, tab, bar or space"},
+    drop_option,
+    header_option,
+    delimiter_option,
     Option{"output", "FILE", "list the sets: as a table if it ends in .csv, else as FIMI lines"},
     Option{"save-data", "FILE", "save the baskets as FIMI lines of item numbers"},
 };
@@ -212,7 +212,13 @@ bool agree(const Json& /*workload*/, const Json& first, const Json& repeat) {
 }  // namespace
 
 Algorithm algorithm() {
-  return {"itemsets", "frequent itemsets: all, closed or maximal", options, load, summarise, agree};
+  return {"itemsets",
+          "frequent itemsets: all, closed or maximal",
+          options,
+          load,
+          summarise,
+          agree,
+          {"rows=10k min-support=1%", "rows=1M min-support=0.5%"}};
 }
 
 }  // namespace assay::itemsets

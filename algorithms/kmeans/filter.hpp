@@ -100,9 +100,9 @@ class ScoreBound {
 /// `Value` is a float, or a vector with a lane for each point.
 template <class Value>
 struct Standing {
-  Value best = Value{} + never_score;  ///< The least score.
-  Value ceiling = best;                ///< The winner's true score is below this.
-  Value bottom = best;                 ///< No true score that matters has been below this.
+  Value best = splat<Value>(never_score);  ///< The least score.
+  Value ceiling = best;                    ///< The winner's true score is below this.
+  Value bottom = best;                     ///< No true score that matters has been below this.
 
   /// What to do with a tile.
   struct Ruling {

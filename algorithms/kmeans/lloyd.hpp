@@ -81,7 +81,7 @@ class Lloyd final : public Cell {
 /// A cell that runs `B<float>` or `B<double>`, as the job's data needs.
 template <template <class> class B>
 std::unique_ptr<Cell> make_lloyd(const Job& job) {
-  return with_type(problem_in(job.inputs).dtype, [&]<class T>(T) -> std::unique_ptr<Cell> {
+  return with_type(problem_in<Problem>(job.inputs).dtype, [&]<class T>(T) -> std::unique_ptr<Cell> {
     return std::make_unique<Lloyd<B<T>>>(Input<T>(job.inputs), job);
   });
 }

@@ -23,14 +23,11 @@ struct Problem {
 };
 
 /// The inputs are the problem, the points and the starting centroids.
-inline const Problem& problem_in(std::span<const ConstBytes> inputs) {
-  return *reinterpret_cast<const Problem*>(inputs[0].data());
-}
 
 template <class T>
 struct Input : Problem {
   explicit Input(std::span<const ConstBytes> inputs)
-      : Problem(problem_in(inputs)),
+      : Problem(problem_in<Problem>(inputs)),
         points(reinterpret_cast<const T*>(inputs[1].data())),
         start(reinterpret_cast<const double*>(inputs[2].data())) {}
 

@@ -199,7 +199,7 @@ class Verifier {
 
 Verdict verify(std::span<const ConstBytes> inputs, ConstBytes answer, ConstBytes evidence,
                u64 seed) {
-  return with_type(problem_in(inputs).dtype, [&]<class T>(T) {
+  return with_type(problem_in<Problem>(inputs).dtype, [&]<class T>(T) {
     return Verifier<T>(Input<T>(inputs), seed).run(answer, evidence);
   });
 }

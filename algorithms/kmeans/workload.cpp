@@ -34,9 +34,9 @@ constexpr std::array options{
     Option{"init", "START", "kmeans++ (the default), first, or a file of centroids"},
     Option{"iterations", "N", "rounds (generated: 20; a file: until no label changes, or 300)"},
     Option{"columns", "A,B", "use only these columns, by name or number"},
-    Option{"drop", "A,B", "leave these columns out"},
-    Option{"header", "yes|no", "whether the first row of the file is names"},
-    Option{"delimiter", "NAME", "comma, semicolon, tab, bar or space"},
+    drop_option,
+    header_option,
+    delimiter_option,
     Option{"decimal", "NAME", "point or comma"},
     Option{"output", "DIR", "write labels.csv and centroids.csv here"},
     Option{"save-data", "FILE.npy", "save the points, as read or generated"},
@@ -263,7 +263,7 @@ std::unique_ptr<Workload> load(const Settings& settings, Progress& progress) {
 }
 
 Json summarise(std::span<const ConstBytes> inputs, ConstBytes bytes) {
-  const Problem& problem = problem_in(inputs);
+  const auto& problem = problem_in<Problem>(inputs);
   const Answer answer(problem, bytes);
   const Summary& summary = *answer.summary;
   return {{"hash", hash_of({bytes})},
@@ -285,7 +285,13 @@ bool agree(const Json& /*workload*/, const Json& first, const Json& repeat) {
 }  // namespace
 
 Algorithm algorithm() {
-  return {"kmeans", "Lloyd's k-means, exact in float64", options, load, summarise, agree};
+  return {"kmeans",
+          "Lloyd's k-means, exact in float64",
+          options,
+          load,
+          summarise,
+          agree,
+          {"rows=8k iterations=3", "rows=1M iterations=5"}};
 }
 
 }  // namespace assay::kmeans

@@ -78,14 +78,11 @@ struct Problem {
 };
 
 /// The inputs are the problem, x and y.
-inline const Problem& problem_in(std::span<const ConstBytes> inputs) {
-  return *reinterpret_cast<const Problem*>(inputs[0].data());
-}
 
 template <class T>
 struct Input : Problem {
   explicit Input(std::span<const ConstBytes> inputs)
-      : Problem(problem_in(inputs)),
+      : Problem(problem_in<Problem>(inputs)),
         x(reinterpret_cast<const T*>(inputs[1].data())),
         y(reinterpret_cast<const T*>(inputs[2].data())) {}
 

@@ -46,7 +46,7 @@ class VectorCell final : public Memory {
 
 template <template <class> class Memory, template <class> class Kernels>
 std::unique_ptr<Cell> make_vector_cell(const Job& job) {
-  const Problem& problem = problem_in(job.inputs);
+  const auto& problem = problem_in<Problem>(job.inputs);
   return with_type(problem.dtype, [&]<class T>(T) {
     return with_op(problem.op, [&]<class Tag>(Tag) -> std::unique_ptr<Cell> {
       return std::make_unique<VectorCell<Memory<T>, Kernels<T>, Tag::value>>(Input<T>(job.inputs),

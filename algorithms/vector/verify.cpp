@@ -154,7 +154,7 @@ class Checker {
 }  // namespace
 
 Verdict verify(std::span<const ConstBytes> inputs, ConstBytes answer) {
-  return with_type(problem_in(inputs).dtype, [&]<class T>(T) {
+  return with_type(problem_in<Problem>(inputs).dtype, [&]<class T>(T) {
     return Checker<T>(Input<T>(inputs), reinterpret_cast<const T*>(answer.data())).check();
   });
 }

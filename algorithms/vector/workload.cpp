@@ -159,7 +159,7 @@ std::unique_ptr<Workload> load(const Settings& settings, Progress& /*progress*/)
 
 /// A scan's `value` is its last element. One that is not finite becomes null.
 Json summarise(std::span<const ConstBytes> inputs, ConstBytes bytes) {
-  const Problem& problem = problem_in(inputs);
+  const auto& problem = problem_in<Problem>(inputs);
   Json summary{{"hash", hash_of({bytes})}};
   if (problem.op >= Op::dot && !bytes.empty()) {
     summary["value"] = with_type(problem.dtype, [&]<class T>(T) -> double {
@@ -183,10 +183,15 @@ bool agree(const Json& workload, const Json& first, const Json& repeat) {
 }  // namespace
 
 Algorithm algorithm() {
-  return {"vector",  "copy, scale, add, triad, axpy, dot, sum, nrm2 and scan",
-          options,   load,
-          summarise, agree,
-          false,     variants};
+  return {"vector",
+          "copy, scale, add, triad, axpy, dot, sum, nrm2 and scan",
+          options,
+          load,
+          summarise,
+          agree,
+          {"rows=50k op=triad,dot", "rows=16M op=dot"},
+          false,
+          variants};
 }
 
 }  // namespace assay::vectors

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "bench/cli/output.hpp"
 #include "bench/cli/selection.hpp"
 #include "bench/measure/measure.hpp"
-#include "datasets/base/atomic_file.hpp"
 
 namespace assay {
 
@@ -23,10 +23,8 @@ class Campaign {
   [[nodiscard]] double ceiling_seconds() const { return ceiling_seconds_; }
   /// The result file so far.
   [[nodiscard]] Json file() const;
-  /// To standard output, unless the result file goes there.
-  void print(const std::string& text) const;
-  /// Writes `result` where `--json` says, and returns the status of the first failure.
-  Exit finish(const Json& result);
+  /// Writes both out, and returns the status of the worst failure.
+  Exit finish(const std::string& text, const Json& result);
 
  private:
   [[nodiscard]] Progress& progress() const { return progress_.as<Progress>()[0]; }
@@ -38,8 +36,7 @@ class Campaign {
   RunOptions options_;
   Selection selection_;
   SharedMemory progress_;
-  std::string json_path_;
-  std::optional<AtomicFile> json_file_;
+  Output output_;
   std::vector<std::string> notes_;
   Json rows_ = Json::array();
   Json ceilings_ = Json::object();

@@ -14,6 +14,14 @@ Exit run_command(const Settings& settings);
 /// `bench sweep --algo ...`, within about `budget` seconds.
 Exit sweep_command(const Settings& given, double budget);
 
+struct MatrixOptions {
+  std::optional<size_t> rounds;
+  bool against_itself = false;
+};
+
+/// `bench matrix`
+Exit matrix_command(const Settings& given, const MatrixOptions& options);
+
 /// `bench list`
 Exit list_command();
 

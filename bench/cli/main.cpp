@@ -15,7 +15,8 @@ constexpr const char* examples = R"(Examples:
   bench --algo kmeans --input customers.csv --k 5 --once --output clusters
   bench --algo itemsets --input baskets.csv --min-support 2% --once --output sets.csv
   bench --algo vector --op all --impl tuned,library
-  bench sweep --algo kmeans --input customers.csv --k 5)";
+  bench sweep --algo kmeans --input customers.csv --k 5
+  bench matrix --algo kmeans)";
 
 /// An option that several algorithms have is listed under the first, with each one's help.
 void declare(CLI::App& app, std::span<const Option> options, const std::string& group,
@@ -60,11 +61,22 @@ Exit dispatch(int argc, char** argv) {
   sweep->add_option("--budget", budget, "start no size that would end later than this (45)")
       ->type_name("SECONDS")
       ->check(CLI::PositiveNumber);
+  CLI::App* matrix = app.add_subcommand("matrix", "Time the flag matrix, .cpp beside .cu");
+  MatrixOptions matrix_options;
+  matrix->fallthrough()->footer(
+      "It takes the options of a run; see `bench --help`. --backend, --impl and --flags take "
+      "lists.");
+  matrix->add_option("--rounds", matrix_options.rounds, "processes for each cell (CPU: 10; GPU: 6)")
+      ->type_name("N")
+      ->check(CLI::Range(3, 1000));
+  matrix->add_flag("--aa", matrix_options.against_itself,
+                   "compare each cell with itself, to test this machine's noise");
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? Exit::ok : Exit::usage;
   }
+  if (*matrix) return matrix_command(Settings(values), matrix_options);
   if (*sweep) return sweep_command(Settings(values), budget);
   return *list ? list_command() : run_command(Settings(values));
 }

@@ -12,8 +12,7 @@ Exit run_command(const Settings& settings) {
     campaign.note(workload->notes());
   }
   const Json file = campaign.file();
-  campaign.print(terminal_report(file));
-  return campaign.finish(file);
+  return campaign.finish(terminal_report(file), file);
 }
 
 }  // namespace assay

@@ -75,8 +75,7 @@ Exit sweep_command(const Settings& given, double budget) {
   }
   Json file = campaign.file();
   file["crossovers"] = find_crossovers(file.at("results"));
-  campaign.print(sweep_report(file));
-  return campaign.finish(file);
+  return campaign.finish(sweep_report(file), file);
 }
 
 }  // namespace assay

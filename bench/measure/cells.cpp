@@ -26,7 +26,9 @@ CellFile read_manifest(const fs::path& path) try {
           manifest.at("unit"),
           manifest.at("flags"),
           manifest.at("rank"),
-          {std::istream_iterator<std::string>(needs), {}}};
+          {std::istream_iterator<std::string>(needs), {}},
+          manifest.at("architectures"),
+          manifest.at("build").dump()};
 } catch (const Json::exception& error) {
   fail(Exit::unavailable, "{} is damaged ({}); build again", path.string(), error.what());
 }
@@ -53,10 +55,13 @@ const Module& load_module(const std::string& path) {
   return module;
 }
 
-std::vector<CellFile> find_cells() {
+fs::path cell_folder(const std::string& name) {
   const char* chosen = std::getenv("ASSAY_CELLS");
   const fs::path prefix = fs::read_symlink("/proc/self/exe").parent_path().parent_path();
-  const fs::path folder = chosen != nullptr ? fs::absolute(chosen) : prefix / "lib/assay/cells";
+  return chosen != nullptr ? fs::absolute(chosen) : prefix / "lib/assay" / name;
+}
+
+std::vector<CellFile> find_cells(const fs::path& folder) {
   std::vector<CellFile> cells;
   std::error_code error;
   for (const fs::path& path : fs::directory_iterator(folder, error)) {

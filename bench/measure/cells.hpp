@@ -19,13 +19,17 @@ struct CellFile {
   std::string flags;               ///< Its row of the flag matrix.
   int rank = 0;                    ///< Of the cells that can run, a plain run takes the highest.
   std::vector<std::string> needs;  ///< Processor features, as /proc/cpuinfo names them.
+  std::vector<std::string> architectures{};  ///< Of a GPU cell, such as sm_90a and compute_75.
+  std::string build{};                       ///< What its compilation recorded, as JSON.
 
   /// A feature that it needs and this processor lacks.
   [[nodiscard]] std::optional<std::string> missing_feature() const;
 };
 
-/// The cells in $ASSAY_CELLS, or else in lib/assay/cells beside the folder of this program.
-std::vector<CellFile> find_cells();
+/// $ASSAY_CELLS, or else lib/assay/`name` beside the folder of this program.
+std::filesystem::path cell_folder(const std::string& name = "cells");
+
+std::vector<CellFile> find_cells(const std::filesystem::path& folder = cell_folder());
 
 std::optional<CellFile> best_cell(const std::vector<CellFile>& cells, const std::string& algo,
                                   const std::string& backend, const std::string& impl);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <omp.h>
 
+#include "algorithms/ceilings/workload.hpp"
 #include "bench/measure/rates.hpp"
 #include "bench/measure/worker.hpp"
 #include "bench/report/statistics.hpp"
@@ -20,6 +21,7 @@ Json timing(const std::vector<double>& samples) {
 
 void add_timings(const Json& report, Json& seconds) {
   seconds["startup"] = report.at("startup");
+  if (report.contains("jit")) seconds["jit"] = report.at("jit");
   seconds["cold"] = report.at("startup").get<double>() + report.at("first").get<double>();
   std::vector<double> totals;
   for (const auto& [phase, values] : report.at("samples").items()) {
@@ -38,14 +40,14 @@ Json make_row(const CellFile& cell, const Json& report, const Json& workload,
            {"backend", cell.backend},
            {"impl", cell.impl},
            {"threads", report.value("threads", 0)},
-           {"cell",
-            {{"unit", cell.unit},
-             {"flags", cell.flags},
-             {"command", report.value("command", "")},
-             {"code_hash", report.value("code_hash", "")}}},
+           {"cell", {{"unit", cell.unit}, {"flags", cell.flags}}},
            {"workload", workload},
            {"status", statuses.at(static_cast<size_t>(verdict.status))},
            {"verified", verdict.verified()}};
+  row["cell"].update(Json::parse(cell.build));
+  for (const char* key : {"command", "code_hash"}) {
+    if (report.contains(key)) row["cell"][key] = report.at(key);  // The module's own word.
+  }
   if (!report.value("device", "").empty()) row["device"] = report.at("device");
   if (!verdict.method.empty()) row["checked"] = verdict.method;
   if (verdict.status != Status::exact) row["reason"] = verdict.reason;
@@ -64,8 +66,8 @@ Measurer::Measurer(const Algorithm& algorithm, Workload& workload, const RunOpti
       answer_(workload.answer_size(), "the answer"),
       evidence_(workload.evidence_size(), "the verifier's evidence") {}
 
-Measurement Measurer::measure(const CellFile& cell) {
-  const Json report = run_worker_on(cell);
+Measurement Measurer::measure(const CellFile& cell, size_t repeats) {
+  const Json report = run_worker_on(cell, repeats > 0 ? repeats : options_.repeats);
   Json seconds = workload_->shared_seconds();
   Stopwatch watch;
   Verdict verdict = judge(cell, report);
@@ -98,20 +100,20 @@ Measurement Measurer::measure(const CellFile& cell) {
 }
 
 void Measurer::replay(const CellFile& cell, const Json& answer, int output) {
-  const Json report = run_worker_on(cell, output);
+  const Json report = run_worker_on(cell, 1, output);
   if (report.contains("error") || report.at("answer") != answer) {
     fail(report.value("exit", Exit::failed), "nothing was written to --output: {}",
          report.value("error", "the run that listed the answer gave another one"));
   }
 }
 
-Json Measurer::run_worker_on(const CellFile& cell, int output) {
+Json Measurer::run_worker_on(const CellFile& cell, size_t repeats, int output) {
   WorkerRequest request{cell.algo,
                         cell.module,
                         options_.threads,
                         options_.device,
                         options_.once || output >= 0,
-                        options_.repeats,
+                        repeats,
                         {},
                         answer_.descriptor(),
                         evidence_.descriptor(),
@@ -127,7 +129,10 @@ Json Measurer::run_worker_on(const CellFile& cell, int output) {
                             {request.answer, request.evidence, request.progress});
   if (output >= 0) launch.descriptors.push_back(output);
   // A new thread can start on a busy core, where spinning at a barrier would stall a short run.
-  if (request.once) launch.environment.emplace_back("GOMP_SPINCOUNT=3000");
+  if (request.once && algorithm_ != &ceilings::algorithm() &&
+      std::getenv("GOMP_SPINCOUNT") == nullptr) {
+    launch.environment.emplace_back("GOMP_SPINCOUNT=3000");
+  }
   omp_pause_resource_all(omp_pause_soft);  // This process's idle threads would spin as well.
   const Ending ending = run_child(launch, options_.timeout, progress_->as<Progress>()[0].done);
   if (!ending.fault.empty()) return {{"error", ending.fault}};

@@ -23,6 +23,11 @@ struct Measurement {
   Exit exit = Exit::ok;  ///< `unavailable` means that the cell could not start.
 };
 
+/// A command's status so far, after one more measurement.
+inline Exit worse(Exit so_far, Exit next) {
+  return so_far == Exit::ok || next == Exit::failed ? next : so_far;
+}
+
 /// Measures cells on one workload. The first verified answer settles the work for the rest, and is
 /// the one written out, so measure the most trusted cell first.
 class Measurer {
@@ -31,14 +36,15 @@ class Measurer {
   Measurer(const Algorithm& algorithm, Workload& workload, const RunOptions& options,
            const SharedMemory& progress);
 
-  Measurement measure(const CellFile& cell);
+  /// `repeats`, unless 0, replaces that of the options.
+  Measurement measure(const CellFile& cell, size_t repeats = 0);
 
   /// Whether any answer so far was verified.
   [[nodiscard]] bool settled() const { return settled_; }
 
  private:
   /// With an `output`, the cell runs once and writes there.
-  Json run_worker_on(const CellFile& cell, int output = -1);
+  Json run_worker_on(const CellFile& cell, size_t repeats, int output = -1);
   void replay(const CellFile& cell, const Json& answer, int output);
   Verdict judge(const CellFile& cell, const Json& report);
 

@@ -68,6 +68,7 @@ class Worker {
     report["device"] = platform.device.data();
     report["cache_bytes"] = platform.cache_bytes;
     report["rated_bandwidth"] = platform.rated_bandwidth;
+    if (platform.jit_seconds > 0) report["jit"] = platform.jit_seconds;
 
     const Stopwatch whole_run;
     const Times first = time_runs(1, answer_.bytes(), evidence_.bytes());

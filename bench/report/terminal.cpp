@@ -31,9 +31,9 @@ std::string with_spread(const Json& timing) {
 }
 
 std::string time_table(const Json& rows) {
-  std::vector<TextRow> table{{"cell", "flags", "status", "threads", "runs", "start-up", "upload",
-                              "compute", "download", "total", "an iteration", "GB/s", "data in",
-                              "ceiling"}};
+  std::vector<TextRow> table{{"cell", "flags", "status", "threads", "runs", "start-up", "of it JIT",
+                              "upload", "compute", "download", "total", "an iteration", "GB/s",
+                              "data in", "ceiling"}};
   for (const Json& row : rows) {
     TextRow& line =
         table.emplace_back(TextRow{name_of(row), row.at("cell").at("flags"), row.at("status")});
@@ -42,6 +42,7 @@ std::string time_table(const Json& rows) {
     line.push_back(row.at("threads").dump());
     line.push_back(std::to_string(seconds.at("total").at("samples").size()));
     line.push_back(format_seconds(seconds.at("startup")));
+    line.push_back(seconds.contains("jit") ? format_seconds(seconds.at("jit")) : "");
     for (const char* phase : {"upload", "compute", "download", "total"}) {
       line.push_back(with_spread(seconds.at(phase)));
     }
@@ -64,7 +65,7 @@ std::string shared_phases(const Json& rows) {
   for (const Json& row : rows) {
     if (!row.contains("seconds") || !parts.empty()) continue;
     for (const auto& [phase, value] : row.at("seconds").items()) {
-      if (!value.is_number() || phase == "startup" || phase == "cold") continue;
+      if (!value.is_number() || phase == "startup" || phase == "jit" || phase == "cold") continue;
       parts.push_back(fmt::format("{} {}", phase, format_seconds(value)));
     }
   }
@@ -145,8 +146,8 @@ std::string verdict_line(const Json& rows) {
                      winner(*cpu, *gpu, "compute"), winner(*cpu, *gpu, "total"));
 }
 
-std::string heading(const Json& file, const std::string& more) {
-  std::string text;
+std::string heading(const Json& file, const std::string& more, std::string title) {
+  std::string text = std::move(title);
   for (const Json& note : file.at("notes")) {
     text += (text.empty() ? "" : "  ") + plain_text(note) + '\n';
   }

@@ -6,8 +6,9 @@
 
 namespace assay {
 
-/// A result file's notes, then `more`, then the machine and its ceilings.
-std::string heading(const Json& file, const std::string& more);
+/// A result file's notes, then `more`, then the machine and its ceilings. With no `title` line, the
+/// first note is that.
+std::string heading(const Json& file, const std::string& more, std::string title = "");
 
 /// A result file as a person reads it: the input, and for each workload the times, the answers and
 /// the verdict.

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <set>
 
 #include "bench/toolchain/symbols.hpp"
 #include "datasets/base/fail.hpp"
@@ -15,9 +16,10 @@ namespace {
 
 std::uint64_t hash_text(std::string_view text) { return XXH3_64bits(text.data(), text.size()); }
 
-bool registers_unit(std::string_view name) {
+bool added_by_nvcc(std::string_view name) {
   return name.starts_with("__sti____cuda") || name.starts_with("__cudaUnregister") ||
-         name.starts_with("__nv_") || name.starts_with("____nv_");
+         name.starts_with("__nv_") || name.starts_with("____nv_") ||
+         name.starts_with("__internal_");
 }
 
 class ObjectFile {
@@ -35,8 +37,10 @@ class ObjectFile {
 
   [[nodiscard]] Functions functions() const {
     Functions found;
+    std::set<std::pair<size_t, size_t>> places;  // A constructor has two symbols.
     for (const Symbol& symbol : symbols_) {
-      if (symbol.type != STT_FUNC || symbol.size == 0 || registers_unit(symbol.name)) continue;
+      if (symbol.type != STT_FUNC || symbol.size == 0 || added_by_nvcc(symbol.name)) continue;
+      if (!places.emplace(symbol.section, symbol.value).second) continue;
       const Section& section = sections_[symbol.section];
       std::string text(section.bytes.substr(symbol.value, symbol.size));
       for (const GElf_Rela& link : section.relocations) {
@@ -91,11 +95,12 @@ class ObjectFile {
   /// A name, or the bytes of a constant that has none.
   [[nodiscard]] std::string target_of(const GElf_Rela& link) const {
     const Symbol& symbol = symbols_.at(GELF_R_SYM(link.r_info));
-    if (!symbol.name.empty()) return fmt::format("{}{:+}", symbol.name, link.r_addend);
-    const Section& section = sections_[symbol.section];
     // x86-64 counts a displacement from the end of its four bytes.
+    const GElf_Sxword offset = link.r_addend + 4;
+    if (!symbol.name.empty()) return fmt::format("{}+{}", symbol.name, offset);
+    const Section& section = sections_[symbol.section];
     const size_t at = symbol.type == STT_SECTION
-                          ? static_cast<size_t>(std::max<GElf_Sxword>(link.r_addend + 4, 0))
+                          ? static_cast<size_t>(std::max<GElf_Sxword>(offset, 0))
                           : symbol.value;
     for (const size_t index : section.named) {
       const Symbol& inner = symbols_[index];

@@ -3,6 +3,7 @@
 #include "algorithms/team.hpp"
 #include "cpu/buffer.hpp"
 #include "cpu/stream.hpp"
+#include "datasets/base/random.hpp"
 
 namespace assay {
 namespace {
@@ -30,11 +31,8 @@ class HostCeilings final : public CeilingsCell {
   /// The best time for each thread to do its share of `count`.
   template <class Body>
   [[nodiscard]] double seconds_for(size_t count, Body body) const {
-    const auto parts = static_cast<size_t>(threads_);
-    return least_seconds(6, [&] {
-#pragma omp parallel for num_threads(threads_)
-      for (size_t part = 0; part < parts; ++part) body(share(count, part, parts));
-    });
+    return least_seconds(
+        6, [&] { for_each_share(threads_, count, [&](Range range, size_t) { body(range); }); });
   }
 
   void measure_memory() {
@@ -42,6 +40,11 @@ class HostCeilings final : public CeilingsCell {
     const size_t count = bytes / sizeof(cpu::Ints);
     const cpu::Buffer<cpu::Ints> from(count, threads_);
     const cpu::Buffer<cpu::Ints> to(count, threads_);
+    // Some processors move lines of zeros faster than any real data.
+    for_each_share(threads_, count, [&](Range range, size_t) {
+      for (size_t i = range.begin; i < range.end; ++i)
+        to[i] = from[i] = splat<cpu::Ints>(static_cast<i32>(mix(i)));
+    });
     const double reading = seconds_for(count, [a = from.data(), b = to.data()](Range range) {
       cpu::Ints any{};
       for (size_t i = range.begin; i < range.end; ++i) any |= a[i] | b[i];
@@ -66,7 +69,7 @@ class HostCeilings final : public CeilingsCell {
     const size_t steps = 200'000 * static_cast<size_t>(threads_);
     const double seconds = seconds_for(steps, [](Range range) {
       cpu::Vector<T> values[chains] = {};
-      cpu::Vector<T> half = cpu::Vector<T>{} + T{0.5};
+      auto half = splat<cpu::Vector<T>>(T{0.5});
       keep(half);
       for (size_t step = range.begin; step < range.end; ++step) {
 #pragma GCC unroll 12

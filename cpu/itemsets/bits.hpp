@@ -13,7 +13,7 @@ inline Longs bit_counts(Longs words) { return Longs(_mm512_popcnt_epi64(__m512i(
 
 /// Appends the lanes that are at least `least`. It may overwrite a whole vector at `out`.
 inline u64* append_from(u64* out, Longs values, u64 least) {
-  const __mmask8 chosen = _mm512_cmpge_epu64_mask(__m512i(values), __m512i(Longs{} + least));
+  const __mmask8 chosen = _mm512_cmpge_epu64_mask(__m512i(values), __m512i(splat<Longs>(least)));
   _mm512_storeu_si512(out, _mm512_mask_compress_epi64(__m512i(values), chosen, __m512i(values)));
   return out + bit_count(chosen);
 }

@@ -57,7 +57,7 @@ class Cube {
     for (size_t w = 0; w < node.words; ++w) {
       const u64* row = &node.bits[w * node.stride];
       cpu::Words sets[parts] = {};
-      cpu::Words bit = cpu::Words{} + 1;
+      auto bit = splat<cpu::Words>(1U);
       u64 any = 0;
       for (u32 j = 0; j < k; ++j, bit += bit) {
         any |= row[j];

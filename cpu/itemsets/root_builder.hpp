@@ -50,12 +50,10 @@ class RootBuilder {
   /// Parts start at whole words of a bitmap.
   template <class Body>
   void for_each_part(Body body) const {
-#pragma omp parallel for num_threads(threads_)
-    for (size_t part = 0; part < parts_; ++part) {
-      const Range words = share(ceil_div(input_.n, 64), part, parts_);
+    for_each_share(threads_, ceil_div(input_.n, 64), [&](Range words, size_t part) {
       body(part, Range{lesser<size_t>(words.begin * 64, input_.n),
                        lesser<size_t>(words.end * 64, input_.n)});
-    }
+    });
   }
 
   void fill_bitmaps(const Root& root, Node& node) const {

@@ -1,6 +1,7 @@
 // Frequent itemsets, tuned: a depth-first search in which each node holds only its own baskets and
 // items, as lists while they are sparse and as bitmaps once they are dense. Perfect extensions are
 // never searched, and closedness is decided within a node, so threads share no table of sets.
+#ifndef __CUDA_ARCH__  // As a .cu unit: nvcc's device pass refuses SIMD vectors.
 #include "cpu/itemsets/root_builder.hpp"
 #include "cpu/itemsets/team.hpp"
 
@@ -39,3 +40,4 @@ std::unique_ptr<Cell> make_cell(const Job& job) {
 }
 
 }  // namespace assay
+#endif

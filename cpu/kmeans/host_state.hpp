@@ -26,7 +26,7 @@ class HostState {
     std::copy_n(centroids.data(), input.k * input.dims, out);
   }
   void fetch_labels(u32* out) const {
-    for_each_share([&](Range rows, size_t) {
+    for_each_share(threads, input.n, [&](Range rows, size_t) {
       std::copy(&labels[rows.begin], &labels[rows.end], out + rows.begin);
     });
   }
@@ -36,17 +36,10 @@ class HostState {
   [[nodiscard]] double* centroid(size_t c) const { return &centroids[c * input.dims]; }
 
   void forget_labels() {
-    for_each_share(
-        [&](Range rows, size_t) { std::fill(&labels[rows.begin], &labels[rows.end], no_label); });
+    for_each_share(threads, input.n, [&](Range rows, size_t) {
+      std::fill(&labels[rows.begin], &labels[rows.end], no_label);
+    });
     moved_in = 0;
-  }
-
-  /// Gives each thread one run of rows, and that run's index.
-  template <class Body>
-  void for_each_share(Body body) const {
-    const auto parts = static_cast<size_t>(threads);
-#pragma omp parallel for num_threads(threads)
-    for (size_t part = 0; part < parts; ++part) body(share(input.n, part, parts), part);
   }
 
   Input<T> input;

@@ -48,7 +48,7 @@ inline cpu::Floats score_of(cpu::Ints dot, cpu::Floats point_steps, float step, 
 inline StripFloats score_panel(const cpu::Ints* points, const StripFloats steps, const Panel& panel,
                                StripFloats* scores) {
   StripFloats least;  // NOLINT(*-member-init): filled on the next line
-  for (cpu::Floats& vector : least.vectors) vector = cpu::Floats{} + never_score;
+  for (cpu::Floats& vector : least.vectors) vector = splat<cpu::Floats>(never_score);
   // The next strip is fetched evenly over this one's work.
   const auto* ahead = reinterpret_cast<const char*>(points + (strip_vectors * panel.pairs));
   const size_t stride = sizeof(StripInts) * group_size / panel.size;
@@ -62,7 +62,7 @@ inline StripFloats score_panel(const cpu::Ints* points, const StripFloats steps,
       ahead += stride;
 #pragma GCC unroll 4
       for (size_t c = 0; c < group_size; ++c) {
-        const cpu::Ints word = cpu::Ints{} + group[(c * pairs) + p];
+        const auto word = splat<cpu::Ints>(group[(c * pairs) + p]);
 #pragma GCC unroll 4
         for (size_t v = 0; v < strip_vectors; ++v) {
           sums[c][v] = cpu::add_pair_products(sums[c][v], points[(v * pairs) + p], word);

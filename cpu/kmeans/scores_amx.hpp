@@ -92,7 +92,7 @@ inline StripFloats score_panel(const cpu::Ints* points, const StripFloats steps,
       multiply(panel.words + (first * panel.pairs), points + (v * panel.pairs), panel.pairs,
                sums[first / tile_rows]);
     }
-    cpu::Floats low = cpu::Floats{} + never_score;
+    auto low = splat<cpu::Floats>(never_score);
     for (size_t c = 0; c < panel.size; ++c) {
       const auto part = [&](size_t index) {
         return cpu::Words(sums[c / tile_rows][index][c % tile_rows]);

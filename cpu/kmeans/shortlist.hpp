@@ -75,7 +75,7 @@ class Shortlist {
 
   void add_word(std::span<const StripFloats> scores, const StripFloats limit, size_t word) {
     Bits bits[strip_vectors] = {};
-    Bits bit = Bits{} + 1;
+    auto bit = splat<Bits>(1U);
     for (const StripFloats& score : scores) {
 #pragma GCC unroll 4
       for (size_t v = 0; v < strip_vectors; ++v)

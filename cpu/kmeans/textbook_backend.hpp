@@ -29,7 +29,8 @@ class TextbookBackend : public HostState<T> {
   void step(u32 round) {
     assign();
     if (!std::equal(labels.data(), labels.data() + input.n, spare_.data())) this->moved_in = round;
-    this->for_each_share([&](Range rows, size_t part) { sum(rows, &tables_[part * table_size_]); });
+    for_each_share(threads, input.n,
+                   [&](Range rows, size_t part) { sum(rows, &tables_[part * table_size_]); });
 #pragma omp parallel for num_threads(threads)
     for (size_t c = 0; c < input.k; ++c) divide(c);
   }
@@ -37,7 +38,7 @@ class TextbookBackend : public HostState<T> {
   double finish() {
     assign();
     std::vector<double> parts(static_cast<size_t>(threads));
-    this->for_each_share([&](Range rows, size_t part) {
+    for_each_share(threads, input.n, [&](Range rows, size_t part) {
       double sum = 0;
       for (size_t i = rows.begin; i < rows.end; ++i) {
         sum += distance(input.point(i), this->centroid(labels[i]), input.dims);
@@ -52,8 +53,9 @@ class TextbookBackend : public HostState<T> {
   void assign() {
     for (size_t at = 0; at < input.k * input.dims; ++at)
       rounded_[at] = static_cast<T>(centroids[at]);
-    this->for_each_share(
-        [&](Range rows, size_t) { Assign{}(input, rounded_.data(), rows, spare_.data()); });
+    for_each_share(threads, input.n, [&](Range rows, size_t) {
+      Assign{}(input, rounded_.data(), rows, spare_.data());
+    });
     std::swap(labels, spare_);
   }
 

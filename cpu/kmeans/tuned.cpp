@@ -1,7 +1,7 @@
 // K-means, tuned: float64's exact answer, at the speed of 16-bit arithmetic. A filter labels most
 // points from small copies, the rest are rechecked, and only points that moved touch the sums.
+#ifndef __CUDA_ARCH__  // As a .cu unit: nvcc's device pass refuses SIMD vectors.
 #include <numeric>
-
 #include <vector>
 
 #include "algorithms/kmeans/inertia.hpp"
@@ -50,7 +50,7 @@ class Tuned : public HostState<T> {
   double finish() {
     assigner_.assign(centroids.data(), labels.data());
     std::vector<InertiaSum> parts(static_cast<size_t>(threads));
-    this->for_each_share([&](Range rows, size_t part) {
+    for_each_share(threads, input.n, [&](Range rows, size_t part) {
       InertiaSum sum;
       for (size_t i = rows.begin; i < rows.end; ++i) {
         sum = sum + InertiaSum::of(distance(input.point(i), this->centroid(labels[i]), input.dims));
@@ -72,3 +72,4 @@ class Tuned : public HostState<T> {
 std::unique_ptr<Cell> make_cell(const Job& job) { return kmeans::make_lloyd<kmeans::Tuned>(job); }
 
 }  // namespace assay
+#endif

@@ -30,7 +30,7 @@ class HostVectors : public Cell {
 
   void arrange() override {
     if (input_.op == Op::axpy) copy(y_.data(), input_.y, input_.n);
-    for_each_share(input_.out_size(), [&](Range range) {
+    for_each_share(threads_, input_.out_size(), [&](Range range, size_t) {
       std::fill(&out_[range.begin], &out_[range.end], std::numeric_limits<T>::quiet_NaN());
     });
     // Lines dirtied above would be written back during a run that overflows the cache.
@@ -64,22 +64,15 @@ class HostVectors : public Cell {
     return static_cast<int>(std::clamp<size_t>(shares, 1, static_cast<size_t>(job.threads)));
   }
 
-  template <class Body>
-  void for_each_share(size_t count, Body body) const {
-    const auto parts = static_cast<size_t>(threads_);
-#pragma omp parallel for num_threads(threads_)
-    for (size_t part = 0; part < parts; ++part) body(share(count, part, parts));
-  }
-
   void copy(T* to, const T* from, size_t count) const {
-    for_each_share(count, [=](Range range) {
+    for_each_share(threads_, count, [=](Range range, size_t) {
       std::copy(from + range.begin, from + range.end, to + range.begin);
     });
   }
 
   void evict(const T* values, size_t count) const {
     constexpr size_t line = 64 / sizeof(T);
-    for_each_share(ceil_div(count, line), [=](Range lines) {
+    for_each_share(threads_, ceil_div(count, line), [=](Range lines, size_t) {
       for (size_t i = lines.begin; i < lines.end; ++i) _mm_clflush(values + (i * line));
       _mm_mfence();
     });

@@ -1,6 +1,7 @@
 // Vector operations, tuned. Results that cannot stay in the cache are streamed past it, which saves
 // reading their lines first. Sums are cut into chunks of a fixed size, and those add up in float64
 // and in order, so they stay accurate and do not depend on the thread count.
+#ifndef __CUDA_ARCH__  // As a .cu unit: nvcc's device pass refuses SIMD vectors.
 #include <atomic>
 #include <numeric>
 #include <thread>
@@ -25,7 +26,7 @@ class Streams {
 
   template <Op op>
   void map(Operands<T> v) const {
-    for_each_share(vectors_ / group, [=, streaming = streaming_](Range groups) {
+    deal(vectors_ / group, [=, streaming = streaming_](Range groups) {
       const auto run = [&](auto store) {
         for (size_t first = groups.begin * group; first < groups.end * group; first += group) {
 #pragma GCC unroll 8
@@ -53,7 +54,7 @@ class Streams {
     std::atomic<size_t> claimed = 0;
     std::atomic<size_t> summed = 0;
     double total = 0;
-    for_each_share(threads_, [&](Range) {
+    deal(threads_, [&](Range) {
       for (size_t c = claimed++, next = 0; c < sums_.size(); c = next) {
         const double own = c + 1 < sums_.size() ? sum_chunk<Op::sum>(v, c, 1) : 0;
         for (u32 spins = 0; summed.load(std::memory_order_acquire) != c; ++spins) {
@@ -91,7 +92,7 @@ class Streams {
 
   /// One thread does not call OpenMP at all.
   template <class Body>
-  void for_each_share(size_t count, Body body) const {
+  void deal(size_t count, Body body) const {
     if (threads_ == 1) {
       body(Range{0, count});
       return;
@@ -102,23 +103,19 @@ class Streams {
 #pragma omp parallel for schedule(dynamic) num_threads(threads_)
       for (size_t part = 0; part < parts; ++part) body(share(count, part, parts));
     } else {
-#pragma omp parallel for num_threads(threads_)
-      for (size_t part = 0; part < threads_; ++part) body(share(count, part, threads_));
+      for_each_share(static_cast<int>(threads_), count, [&](Range range, size_t) { body(range); });
     }
   }
 
   /// Each lane plus the one `Distance` below it, if there is one; and so on for each doubling.
-  template <size_t Distance = 1, size_t... Lane>
-  static Vector running_sums(Vector v, std::index_sequence<Lane...> all) {
+  template <size_t Distance = 1>
+  static Vector running_sums(Vector v) {
     if constexpr (Distance == lanes) {
       return v;
     } else {
-      const Vector below = __builtin_shufflevector(Vector{}, v, (lanes + Lane - Distance)...);
-      return running_sums<2 * Distance>(v + below, all);
+      return running_sums<2 * Distance>(
+          v + cpu::shift_up<Distance>(v, std::make_index_sequence<lanes>()));
     }
-  }
-  static Vector running_sums(Vector v) {
-    return running_sums(v, std::make_index_sequence<lanes>());
   }
 
   /// It reads the two halves together, as two streams keep more lines on their way than one.
@@ -137,19 +134,18 @@ class Streams {
     }
     const Vector sum =
         ((sums[0] + sums[1]) + (sums[2] + sums[3])) + ((sums[4] + sums[5]) + (sums[6] + sums[7]));
-    return sum_lanes(sum, std::make_index_sequence<lanes / 2>());
+    return sum_lanes(sum);
   }
 
-  /// Folds by halves; `Lane` counts one half.
-  template <class Lanes, size_t... Lane>
-  static T sum_lanes(Lanes v, std::index_sequence<Lane...> /*half*/) {
-    constexpr size_t half = sizeof...(Lane);
-    if constexpr (half == 1) {
+  /// Folds by halves.
+  template <class Lanes>
+  static T sum_lanes(Lanes v) {
+    if constexpr (sizeof v == 2 * sizeof(T)) {
       return v[0] + v[1];
     } else {
-      return sum_lanes(
-          __builtin_shufflevector(v, v, Lane...) + __builtin_shufflevector(v, v, (half + Lane)...),
-          std::make_index_sequence<half / 2>());
+      cpu::Vector<T, sizeof v / 2> halves[2];  // NOLINT(*-member-init): filled on the next line
+      std::memcpy(halves, &v, sizeof v);
+      return sum_lanes(halves[0] + halves[1]);
     }
   }
 
@@ -164,7 +160,7 @@ class Streams {
 
   template <Op op>
   __attribute__((noinline)) double sum_chunks(const Operands<T>& v, T factor) {
-    for_each_share(sums_.size(), [&](Range chunks) {
+    deal(sums_.size(), [&](Range chunks) {
       for (size_t c = chunks.begin; c < chunks.end; ++c) sums_[c] = sum_chunk<op>(v, c, factor);
     });
     return std::accumulate(sums_.begin(), sums_.end(), 0.0);
@@ -207,3 +203,4 @@ std::unique_ptr<Cell> make_cell(const Job& job) {
 }
 
 }  // namespace assay
+#endif

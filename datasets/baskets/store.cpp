@@ -7,6 +7,7 @@
 
 #include "datasets/base/fail.hpp"
 #include "datasets/base/resources.hpp"
+#include "datasets/base/write_all.hpp"
 
 namespace assay {
 namespace {
@@ -49,11 +50,9 @@ void BasketStore::take(BasketBlock& block) {
 Baskets BasketStore::finish() { return {baskets_, grown(starts_), grown(items_), {}, {}}; }
 
 void BasketStore::append(const SharedMemory& memory, std::span<const u32> values) const {
-  for (auto bytes = std::as_bytes(values); !bytes.empty();) {
-    const ssize_t written = write(memory.descriptor(), bytes.data(), bytes.size());
-    if (written < 0) fail(Exit::limit, "cannot hold {} in memory: {}", what_, system_reason());
-    bytes = bytes.subspan(static_cast<size_t>(written));
-  }
+  write_all(memory.descriptor(),
+            {reinterpret_cast<const char*>(values.data()), values.size_bytes()},
+            (what_ + " to memory").c_str(), Exit::limit);
 }
 
 }  // namespace assay

@@ -1,0 +1,5 @@
+workspace(name = "assay")
+
+load("//bazel:machine.bzl", "machine")
+
+machine(name = "machine")

@@ -1,0 +1,98 @@
+#include "bench/cli/matrix_cells.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "bench/measure/machine.hpp"
+#include "bench/toolchain/command.hpp"
+#include "datasets/base/fail.hpp"
+#include "datasets/base/read_file.hpp"
+#include "datasets/text/fields.hpp"
+
+namespace assay {
+namespace {
+
+constexpr const char* how_to_build =
+    "`scripts/bench matrix` builds them, as do the CMake target `matrix` and Bazel's `//:matrix`";
+
+/// The built cells in the order of their rows, which the build lists in the file `cells`.
+std::vector<CellFile> built_cells(Words& notes) {
+  const std::filesystem::path folder = cell_folder("matrix");
+  std::vector<CellFile> cells;
+  if (std::filesystem::exists(folder)) cells = find_cells(folder);
+  if (cells.empty()) {
+    fail(Exit::unavailable, "{} has no cells of the matrix; {}", folder.string(), how_to_build);
+  }
+  Words listed = split_words(read_file(folder / "cells"));
+  std::ranges::stable_sort(cells, {}, [&](const CellFile& cell) {
+    return std::ranges::find(listed, cell.module.stem().string());
+  });
+  for (const CellFile& cell : cells) std::erase(listed, cell.module.stem().string());
+  if (!listed.empty()) {
+    notes.push_back(fmt::format("{} cells are missing, such as {}; {}", listed.size(), listed[0],
+                                how_to_build));
+  }
+  return cells;
+}
+
+/// Keeps the cells whose `field` the option `name` lists, if it is given.
+void keep_named(std::vector<CellFile>& cells, const Settings& settings, const char* name,
+                std::string CellFile::* field) {
+  const Words wanted = settings.list(name);
+  if (wanted.empty() || std::ranges::count(wanted, "all") > 0) return;
+  std::set<std::string> present;
+  for (const CellFile& cell : cells) present.insert(cell.*field);
+  for (const std::string& value : wanted) {
+    if (present.contains(value)) continue;
+    fail(Exit::unavailable, "--{} is {}, and the cells to choose from have {}", name,
+         printable(value), fmt::join(present, ", "));
+  }
+  std::erase_if(cells,
+                [&](const CellFile& cell) { return std::ranges::count(wanted, cell.*field) == 0; });
+}
+
+}  // namespace
+
+MatrixCells::MatrixCells(const Settings& settings) {
+  cells_ = built_cells(notes_);
+  keep_named(cells_, settings, "algo", &CellFile::algo);
+  keep_named(cells_, settings, "backend", &CellFile::backend);
+  keep_named(cells_, settings, "impl", &CellFile::impl);
+  keep_named(cells_, settings, "flags", &CellFile::flags);
+  std::erase_if(cells_, [&](const CellFile& cell) {
+    std::string note;
+    if (const auto feature = cell.missing_feature()) {
+      note = fmt::format("skipped the row {}: this processor lacks {}", cell.flags, *feature);
+    } else if (const auto reason = cell.backend == "gpu" ? why_no_gpu() : std::nullopt) {
+      note = "skipped the device rows: " + *reason;
+    }
+    if (!note.empty() && std::ranges::count(notes_, note) == 0) notes_.push_back(note);
+    return !note.empty();
+  });
+  if (cells_.empty()) fail(Exit::unavailable, "nothing can run: {}", fmt::join(notes_, "; "));
+}
+
+std::vector<Heat> MatrixCells::heats(const std::string& algo, bool device,
+                                     bool against_itself) const {
+  std::vector<Heat> heats;
+  for (const CellFile& cell : cells_) {
+    if (cell.algo != algo || (cell.backend == "gpu") != device) continue;
+    const auto heat = std::ranges::find_if(heats, [&](const Heat& other) {
+      const CellFile& first = other[0].cell;
+      return device || std::tie(first.backend, first.impl, first.flags) ==
+                           std::tie(cell.backend, cell.impl, cell.flags);
+    });
+    if (against_itself) {
+      heats.push_back({{cell}, {cell}});
+    } else if (heat == heats.end()) {
+      heats.push_back({{cell}});
+    } else {
+      heat->push_back({cell});
+    }
+  }
+  std::ranges::stable_partition(heats,
+                                [](const Heat& heat) { return heat[0].cell.impl == "tuned"; });
+  return heats;
+}
+
+}  // namespace assay

@@ -1,0 +1,68 @@
+#include "bench/cli/options.hpp"
+
+#include <omp.h>
+
+#include "bench/cli/commands.hpp"
+#include "datasets/base/fail.hpp"
+#include "datasets/base/resources.hpp"
+
+namespace assay {
+namespace {
+
+constexpr std::array common_options{
+    Option{"algo", "NAME", "the algorithm; `bench list` names them"},
+    Option{"backend", "NAME", "cpu, gpu, emulated or all (default: cpu and, if there is one, gpu)"},
+    Option{"impl", "NAME", "tuned (the default), library, plain, a list of those, or all"},
+    Option{"flags", "ROW", "use the cells of this row of the flag matrix (default: the best)"},
+    Option{"input", "FILE", "your data; - is standard input (default: generated data)"},
+    Option{"rows", "N", "use a seeded sample of at most this many rows"},
+    Option{"threads", "N", "CPU threads (default: what affinity and the CPU quota allow)"},
+    Option{"device", "N", "the GPU's number (0)"},
+    Option{"seed", "N", "for generated data and random starts (1)"},
+    Option{"repeats", "N", "timed runs (default: 3 to 30, to fill about a second)"},
+    Option{"once", "", "one cold, verified run"},
+    Option{"timeout", "SECONDS", "fail a cell that makes no progress for this long (600)"},
+    Option{"json", "FILE", "write the result file; - is standard output"},
+};
+
+void refuse_foreign_options(const Settings& settings, const Algorithm& algorithm) {
+  for (const auto& given : settings.values()) {
+    const auto is_it = [&](const Option& option) { return given.first == option.name; };
+    if (std::ranges::none_of(common_options, is_it) &&
+        std::ranges::none_of(algorithm.options, is_it)) {
+      fail(Exit::usage, "--{} is not an option of {}", given.first, algorithm.name);
+    }
+  }
+}
+
+}  // namespace
+
+RunOptions read_run_options(const Settings& settings) {
+  const auto bounded = [&](const char* name, u64 least, u64 most, u64 otherwise) {
+    const u64 value = settings.count(name, least).value_or(otherwise);
+    if (value > most) fail(Exit::limit, "--{} is {}; the limit is {}", name, value, most);
+    return static_cast<int>(value);
+  };
+  if (settings.has("once")) settings.forbid({"repeats"}, "cannot go with --once");
+  const int threads = bounded("threads", 1, 4096, static_cast<u64>(usable_threads()));
+  omp_set_num_threads(threads);
+  return {threads, bounded("device", 0, 4096, 0), settings.has("once"),
+          static_cast<size_t>(bounded("repeats", 1, 100'000, 0)),
+          static_cast<double>(bounded("timeout", 1, 1'000'000'000, 600))};
+}
+
+const Algorithm& algorithm_in(const Settings& settings) {
+  const auto name = settings.text("algo");
+  if (!name) fail(Exit::usage, "say what to run, as in `bench --algo kmeans`; see `bench --help`");
+  const Algorithm& algorithm = find_algorithm(*name);
+  refuse_foreign_options(settings, algorithm);
+  return algorithm;
+}
+
+std::span<const Option> run_options() { return common_options; }
+
+std::vector<Settings> variants_of(const Algorithm& algorithm, const Settings& settings) {
+  return algorithm.variants != nullptr ? algorithm.variants(settings) : std::vector{settings};
+}
+
+}  // namespace assay

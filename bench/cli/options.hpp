@@ -1,0 +1,18 @@
+// The options that every measuring command takes.
+#pragma once
+
+#include "algorithms/algorithm.hpp"
+#include "bench/measure/measure.hpp"
+
+namespace assay {
+
+/// The algorithm that --algo names. It refuses the options of another.
+const Algorithm& algorithm_in(const Settings& settings);
+
+/// Also sets the threads of this process.
+RunOptions read_run_options(const Settings& settings);
+
+/// The settings of each workload that `settings` ask for.
+std::vector<Settings> variants_of(const Algorithm& algorithm, const Settings& settings);
+
+}  // namespace assay

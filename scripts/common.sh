@@ -51,3 +51,17 @@ python_with() {
   "$environment/bin/pip" install --quiet --disable-pip-version-check "$@" >&2
   PATH=$environment/bin:$PATH
 }
+
+# Runs the `bazel` on PATH, or else installs Bazel 7 in the build folder and runs that.
+bazel_7() {
+  local prefix=$build/bazel
+  if command -v bazel >/dev/null; then
+    bazel "$@"
+    return
+  fi
+  if [[ ! -x $prefix/bin/bazel ]]; then
+    echo "Installing Bazel in $prefix, with micromamba" >&2
+    micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge bazel=7.7.1 >&2
+  fi
+  JAVA_HOME=$prefix/lib/jvm "$prefix/bin/bazel" "$@"
+}

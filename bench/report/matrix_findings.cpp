@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "bench/report/ratio.hpp"
+
 namespace assay {
 namespace {
 
@@ -51,6 +53,7 @@ std::string unequal_flags(const std::vector<MatrixLine>& pairs) {
   const auto optimised = find("O3");
   if (bare == pairs.end() || optimised == pairs.end()) return "";
   const double gap = compute_of(*bare->base) / compute_of(*optimised->row);
+  if (gap < level_within) return "";
   const bool same = optimised->pair->at("same_code") || optimised->pair->at("same_speed");
   return fmt::format("  With no flags, .cpp takes {:.1f}x the time of .cu at O3. {}.\n", gap,
                      same

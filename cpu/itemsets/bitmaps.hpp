@@ -78,7 +78,9 @@ class BitmapProjector {
 #pragma GCC unroll 4
     for (size_t v = 0; v < Vectors; ++v) {
       const Longs columns = lane_numbers + (first + (v * long_lanes));
-      const Longs sum = columns < end && columns != tail ? sums[v] : 0;
+      const Longs all =
+          sums[v];  // nvcc 13 fails on a choice of vectors whose type is a template's.
+      const Longs sum = columns < end && columns != tail ? all : Longs{};
       out = append_from(out, (sum << 32) | columns, counted(0, min_count));
     }
     return out;

@@ -24,7 +24,8 @@ class Shortlist {
       if (first_place == 0) standings_[v] = {};
       const auto ruling = standings_[v].take(least[v], slack[v]);
       limit[v] = ruling.limit;
-      first_word_[v] = ruling.earlier ? first_word_[v] : static_cast<i32>(first_place / word_bits);
+      first_word_[v] = ruling.earlier ? first_word_[v]
+                                      : splat<cpu::Ints>(static_cast<i32>(first_place / word_bits));
       last_bits_[v] &= ruling.earlier;
       several_[v] &= ruling.earlier;
     }
@@ -86,8 +87,8 @@ class Shortlist {
     for (size_t v = 0; v < strip_vectors; ++v) {
       const auto own = cpu::Ints(bits[v]);
       words_[word][v] = own;
-      several_[v] |= cpu::Ints(bits[v] & (bits[v] - 1)) | (own != 0 ? last_bits_[v] : 0);
-      last_word_[v] = own != 0 ? static_cast<i32>(word) : last_word_[v];
+      several_[v] |= cpu::Ints(bits[v] & (bits[v] - 1)) | ((own != 0) & last_bits_[v]);
+      last_word_[v] = own != 0 ? splat<cpu::Ints>(static_cast<i32>(word)) : last_word_[v];
       last_bits_[v] = own != 0 ? own : last_bits_[v];
     }
   }

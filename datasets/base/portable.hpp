@@ -51,9 +51,9 @@ ASSAY_SHARED float lesser(float a, float b) { return fminf(a, b); }
 ASSAY_SHARED float greater(float a, float b) { return fmaxf(a, b); }
 #endif
 
-/// `value` in each lane of a SIMD vector. Written out with a constant, this crashes nvcc 13.
+/// `value` in each lane of a SIMD vector. As a constant expression, this crashes nvcc 13.
 template <class Vector, class Scalar>
-ASSAY_SHARED constexpr Vector splat(Scalar value) {
+ASSAY_SHARED Vector splat(Scalar value) {
   return value - Vector{};
 }
 

@@ -49,7 +49,8 @@ struct DistanceToOwn {
   const double* centroids;
   size_t dims;
 
-  ASSAY_SHARED double operator()(size_t i) const {
+  /// Inlined at each of a reduction's unrolled loads, it takes nvcc half a minute.
+  ASSAY_RARE double operator()(size_t i) const {
     return distance(points + (i * dims), centroids + (labels[i] * dims), dims);
   }
 };

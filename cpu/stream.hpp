@@ -39,6 +39,15 @@ void store_streaming(void* address, Value value) {
 #endif
 }
 
+/// Writes lines back to memory, and drops them from every cache.
+__attribute__((target("clflushopt"))) inline void evict(const void* first, size_t lines) {
+  const bool unordered = __builtin_cpu_supports("clflushopt");  // Many times as fast on Intel's.
+  char* const begin = static_cast<char*>(const_cast<void*>(first));
+  for (size_t at = 0; at < 64 * lines; at += 64)
+    unordered ? _mm_clflushopt(begin + at) : _mm_clflush(begin + at);
+  _mm_mfence();
+}
+
 /// The size of the last level, as the kernel gives it; `sysconf` adds up a whole AMD socket's.
 inline size_t cache_bytes() {
   size_t kibibytes = 1024;  // Some virtual machines report none.

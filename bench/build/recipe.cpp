@@ -93,7 +93,8 @@ Words Recipe::architectures() const {
 }
 
 Words Recipe::host_flags() const {
-  Words flags{"-fPIC", "-fvisibility=hidden", "-ffunction-sections"};
+  // Unaligned, one loop in two places can differ in speed by a third.
+  Words flags{"-fPIC", "-fvisibility=hidden", "-ffunction-sections", "-falign-functions=64"};
   if (backend_ == "gpu") return flags;
   flags =
       flags + split_words(row_.at("flags").get<std::string>()) + split_words(setting("sanitize"));

@@ -147,6 +147,7 @@ std::vector<std::string> differing_functions(const Functions& a, const Functions
       }
     }
   }
+  bytes.erase("");
   std::vector<std::string> names;
   names.reserve(bytes.size());
   for (const auto& entry : bytes) names.push_back(entry.first);

@@ -28,11 +28,15 @@ class HostCeilings final : public CeilingsCell {
   [[nodiscard]] Platform platform() const override { return {threads_, {}}; }
 
  private:
-  /// The best time for each thread to do its share of `count`.
+  /// The best time for `count` items. Parts are dealt as threads come free, as some get less of the
+  /// bus.
   template <class Body>
   [[nodiscard]] double seconds_for(size_t count, Body body) const {
-    return least_seconds(
-        6, [&] { for_each_share(threads_, count, [&](Range range, size_t) { body(range); }); });
+    const size_t parts = 32 * static_cast<size_t>(threads_);
+    return least_seconds(6, [&] {
+#pragma omp parallel for schedule(dynamic) num_threads(threads_)
+      for (size_t part = 0; part < parts; ++part) body(share(count, part, parts));
+    });
   }
 
   void measure_memory() {

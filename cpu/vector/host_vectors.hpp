@@ -73,8 +73,7 @@ class HostVectors : public Cell {
   void evict(const T* values, size_t count) const {
     constexpr size_t line = 64 / sizeof(T);
     for_each_share(threads_, ceil_div(count, line), [=](Range lines, size_t) {
-      for (size_t i = lines.begin; i < lines.end; ++i) _mm_clflush(values + (i * line));
-      _mm_mfence();
+      cpu::evict(values + (lines.begin * line), lines.end - lines.begin);
     });
   }
 

@@ -97,10 +97,8 @@ std::string matrix_report(const Json& file) {
       heading(file, "", "The flag matrix: median compute times, from interleaved processes\n");
   for (const Json& study : file.at("matrix")) {
     if (study.at("rows").empty()) continue;
-    const Json& first = file.at("results").at(study["rows"][0].get<size_t>());
-    const std::string op = first.at("workload").value("op", "");
-    text += fmt::format("\n{}{}\n", op.empty() ? "" : op + ", ",
-                        fmt::join(study.at("notes").get<std::vector<std::string>>(), "\n  "));
+    text +=
+        fmt::format("\n{}\n", fmt::join(study.at("notes").get<std::vector<std::string>>(), "\n  "));
     for (const char* backend : {"cpu", "emulated", "gpu"}) {
       for (const char* impl : {"plain", "library", "tuned"}) {
         const std::vector<MatrixLine> lines = lines_of(file.at("results"), study, backend, impl);

@@ -22,6 +22,14 @@ struct MatrixOptions {
 /// `bench matrix`
 Exit matrix_command(const Settings& given, const MatrixOptions& options);
 
+/// `bench explain SOURCES...`, and its options.
+Exit explain_command(const std::vector<std::string>& sources, const Settings& settings);
+std::span<const Option> explain_options();
+
+/// `bench doctor`, and its options.
+Exit doctor_command(const Settings& settings);
+std::span<const Option> doctor_options();
+
 /// `bench list`
 Exit list_command();
 

@@ -52,6 +52,12 @@ Exit dispatch(int argc, char** argv) {
   for (const Algorithm& algorithm : catalog()) {
     declare(app, algorithm.options, algorithm.name, values);
   }
+  CLI::App* explain = app.add_subcommand("explain", "Find why one build is slower than another");
+  std::vector<std::string> sources;
+  explain->add_option("SOURCE", sources, "the program's source files; none, to read logs");
+  declare(*explain, explain_options(), "Options", values);
+  CLI::App* doctor = app.add_subcommand("doctor", "Check the machine and its toolchain");
+  declare(*doctor, doctor_options(), "Options", values);
   const CLI::App* list = app.add_subcommand("list", "Show the algorithms and the cells built");
   CLI::App* sweep =
       app.add_subcommand("sweep", "Time growing sizes, and find where the GPU starts to win");
@@ -77,6 +83,8 @@ Exit dispatch(int argc, char** argv) {
     return app.exit(error) == 0 ? Exit::ok : Exit::usage;
   }
   if (*matrix) return matrix_command(Settings(values), matrix_options);
+  if (*explain) return explain_command(sources, Settings(values));
+  if (*doctor) return doctor_command(Settings(values));
   if (*sweep) return sweep_command(Settings(values), budget);
   return *list ? list_command() : run_command(Settings(values));
 }

@@ -34,6 +34,31 @@ Words split_words(std::string_view line) {
   return words;
 }
 
+Words split_windows_words(std::string_view line) {
+  Words words;
+  bool inside = false;
+  bool quoted = false;
+  for (size_t i = 0; i < line.size(); ++i) {
+    const char c = line[i];
+    if (!quoted && std::isspace(static_cast<unsigned char>(c)) != 0) {
+      inside = false;
+      continue;
+    }
+    if (!inside) words.emplace_back();
+    inside = true;
+    // A quoted folder may end in a backslash, as in /Fo"x64\Debug\".
+    const bool ends_folder = quoted && (i + 2 >= line.size() || line[i + 2] == ' ');
+    if (line.substr(i).starts_with("\\\"") && !ends_folder) {
+      words.back() += line[++i];
+    } else if (c == '"') {
+      quoted = !quoted;
+    } else {
+      words.back() += c;
+    }
+  }
+  return words;
+}
+
 std::string join_words(const Words& words) {
   const auto plain = [](char c) {
     return std::isalnum(static_cast<unsigned char>(c)) != 0 ||

@@ -11,12 +11,15 @@
 #include <array>
 #include <csignal>
 #include <cstring>
+#include <filesystem>
 
 #include "datasets/base/fail.hpp"
 #include "datasets/base/stopwatch.hpp"
 
 namespace assay {
 namespace {
+
+volatile std::sig_atomic_t interrupted = 0;
 
 std::vector<char*> pointers_to(const std::vector<std::string>& words) {
   std::vector<char*> pointers;
@@ -25,7 +28,7 @@ std::vector<char*> pointers_to(const std::vector<std::string>& words) {
   return pointers;
 }
 
-pid_t start(const Launch& launch, int output) {
+pid_t start(const std::string& program, const Launch& launch, int output, int errors) {
   std::vector<char*> arguments = pointers_to(launch.arguments);
   std::vector<char*> environment = pointers_to(launch.environment);
   for (char** entry = environ; *entry != nullptr; ++entry) {
@@ -42,28 +45,76 @@ pid_t start(const Launch& launch, int output) {
   if (child == 0) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     dup2(output, STDOUT_FILENO);
-    if (launch.with_errors) dup2(output, STDERR_FILENO);
+    if (launch.with_errors || launch.contained) {
+      dup2(launch.with_errors ? output : errors, STDERR_FILENO);
+    }
+    if (launch.contained) {
+      setsid();
+      dup2(open(launch.input.c_str(), O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    }
+    if (!launch.folder.empty() && chdir(launch.folder.c_str()) != 0) _exit(127);
     for (const int descriptor : launch.descriptors) fcntl(descriptor, F_SETFD, 0);
-    if (getppid() == parent) execvpe(arguments[0], arguments.data(), environment.data());
+    if (getppid() == parent) execvpe(program.c_str(), arguments.data(), environment.data());
     _exit(127);
   }
   return child;
 }
 
-/// Reads to the end. False if the child stalled first.
-bool collect(int descriptor, const std::atomic<std::uint64_t>& progress, double patience,
-             std::string& output) {
-  constexpr int poll_milliseconds = 100;
+/// What a child writes to standard output or standard error.
+class Stream {
+ public:
+  Stream(std::string& text, size_t most) : text_(text), most_(most) {
+    if (pipe2(ends_.data(), O_CLOEXEC) != 0) fail(Exit::failed, "no pipe: {}", system_reason());
+  }
+  Stream(const Stream&) = delete;
+  Stream& operator=(const Stream&) = delete;
+  ~Stream() {
+    for (const int end : ends_) close(end);
+  }
+
+  [[nodiscard]] int reader() const { return ends_[0]; }
+  [[nodiscard]] int writer() const { return ends_[1]; }
+  void close_writer() { close(std::exchange(ends_[1], -1)); }
+
+  void take() {
+    const ssize_t count = read(reader(), buffer_.data(), buffer_.size());
+    if (count <= 0) {
+      close(std::exchange(ends_[0], -1));
+      return;
+    }
+    text_.append(buffer_.data(), std::min(static_cast<size_t>(count), most_ - text_.size()));
+  }
+
+ private:
+  std::string& text_;
+  size_t most_;
+  std::array<int, 2> ends_{};
+  std::array<char, 1 << 16> buffer_{};
+};
+
+bool has_ended(pid_t child) {
+  siginfo_t info{};
+  waitid(P_PID, static_cast<id_t>(child), &info, WEXITED | WNOHANG | WNOWAIT);
+  return info.si_pid == child;
+}
+
+/// Reads until the child has ended and nothing is left. False if it stalled first.
+bool collect(pid_t child, Stream& output, Stream& errors,
+             const std::atomic<std::uint64_t>& progress, double patience) {
   Stopwatch still;
   std::uint64_t seen = progress;
-  std::array<char, 1 << 16> buffer{};
-  while (still.seconds() < patience) {
-    pollfd wanted{descriptor, POLLIN, 0};
-    if (poll(&wanted, 1, poll_milliseconds) > 0) {
-      const ssize_t count = read(descriptor, buffer.data(), buffer.size());
-      if (count <= 0) return true;
-      output.append(buffer.data(), static_cast<size_t>(count));
+  while (still.seconds() < patience && interrupted == 0) {
+    const bool ended = has_ended(child);
+    // A child closes its streams just before it ends.
+    const bool closed = output.reader() < 0 && errors.reader() < 0;
+    const timespec pause{0, closed ? 100'000 : 100'000'000};
+    const timespec none{};
+    std::array wanted{pollfd{output.reader(), POLLIN, 0}, pollfd{errors.reader(), POLLIN, 0}};
+    if (ppoll(wanted.data(), wanted.size(), ended ? &none : &pause, nullptr) == 0 && ended) {
+      return true;
     }
+    if (wanted[0].revents != 0) output.take();
+    if (wanted[1].revents != 0) errors.take();
     if (const std::uint64_t done = progress; std::exchange(seen, done) != done) still.lap();
   }
   return false;
@@ -71,24 +122,67 @@ bool collect(int descriptor, const std::atomic<std::uint64_t>& progress, double 
 
 }  // namespace
 
+std::string variable(std::string_view name, const Words& environment) {
+  const std::string key = std::string(name) + '=';
+  for (auto entry = environment.rbegin(); entry != environment.rend(); ++entry) {
+    if (entry->starts_with(key)) return entry->substr(key.size());
+  }
+  const char* value = std::getenv(std::string(name).c_str());
+  return value == nullptr ? "" : value;
+}
+
+Words search_path(std::string_view list) {
+  Words parts;
+  for (size_t at = 0, end = 0; at < list.size(); at = end + 1) {
+    end = std::min(list.find(':', at), list.size());
+    if (end > at) parts.emplace_back(list.substr(at, end - at));
+  }
+  return parts;
+}
+
+std::optional<std::string> find_program(const std::string& name, const Words& environment) {
+  const bool has_folder = name.find('/') != std::string::npos;
+  for (const std::string& folder :
+       has_folder ? Words{""} : search_path(variable("PATH", environment))) {
+    const std::filesystem::path path = std::filesystem::path(folder) / name;
+    if (access(path.c_str(), X_OK) == 0 && !is_directory(path)) return absolute(path);
+  }
+  return std::nullopt;
+}
+
+void fail_on_interrupt() {
+  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+    if (std::signal(number, [](int) { interrupted = 1; }) == SIG_IGN) std::signal(number, SIG_IGN);
+  }
+}
+
 Ending run_child(const Launch& launch, double patience,
                  const std::atomic<std::uint64_t>& progress) {
-  std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) fail(Exit::failed, "no pipe: {}", system_reason());
-  const pid_t child = start(launch, ends[1]);
-  close(ends[1]);
+  const auto program = find_program(launch.arguments.front(), launch.environment);
+  if (!program) {
+    fail(Exit::unavailable, "{} is not on PATH, nor the path of a program", launch.arguments[0]);
+  }
   Ending ending;
-  const bool ended = collect(ends[0], progress, patience, ending.output);
-  close(ends[0]);
-  if (!ended) kill(child, SIGKILL);
+  const size_t most = launch.contained ? most_output : std::string::npos;
+  Stream output(ending.output, most);
+  Stream errors(ending.errors, most);
+  const Stopwatch watch;
+  const pid_t child = start(*program, launch, output.writer(), errors.writer());
+  output.close_writer();
+  errors.close_writer();
+  ending.stalled = !collect(child, output, errors, progress, patience);
+  ending.seconds = watch.seconds();
+  if (ending.stalled) kill(child, SIGKILL);
+  if (launch.contained) kill(-child, SIGKILL);
   int status = 0;
   rusage usage{};
   wait4(child, &status, 0, &usage);
+  if (interrupted != 0) fail(Exit::failed, "interrupted");
   for (const timeval& time : {usage.ru_utime, usage.ru_stime}) {
     ending.processor_seconds +=
         static_cast<double>(time.tv_sec) + (1e-6 * static_cast<double>(time.tv_usec));
   }
-  if (!ended) {
+  if (ending.stalled) {
     ending.fault = fmt::format("it made no progress for {} s (--timeout)", patience);
   } else if (WIFSIGNALED(status)) {
     ending.fault = fmt::format("it died: {}", strsignal(WTERMSIG(status)));

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,13 +15,35 @@ struct Launch {
   Words environment{};             ///< NAME=VALUE, over this process's own.
   std::vector<int> descriptors{};  ///< Left open in the child.
   bool with_errors = false;        ///< Whether standard error joins `Ending::output`.
+  /// For a program that is not ours. It reads `input`, its standard error is kept, at most
+  /// `most_output` bytes of each stream are, and whatever it starts ends with it.
+  bool contained = false;
+  std::string input = "/dev/null";
+  std::string folder{};  ///< Where it runs; empty for here.
 };
+
+inline constexpr size_t most_output = size_t{16} << 20;
 
 struct Ending {
   std::string output;  ///< Standard output.
   std::string fault;   ///< Empty if it exited with status 0.
   double processor_seconds = 0;
+  double seconds = 0;
+  std::string errors;  ///< Standard error, of a contained child.
+  bool stalled = false;
 };
+
+/// The value of a variable under `environment`, which lies over this process's own; "" if unset.
+std::string variable(std::string_view name, const Words& environment = {});
+
+/// The parts of a list such as $PATH that are not empty.
+Words search_path(std::string_view list);
+
+/// The absolute path of a program that is given by its path or is on PATH.
+std::optional<std::string> find_program(const std::string& name, const Words& environment = {});
+
+/// From now on, Ctrl-C or a request to end makes `run_child` fail, so that destructors run.
+void fail_on_interrupt();
 
 /// Runs a child to its end. It is killed if `progress` stands still for `patience` seconds, or if
 /// this process dies.

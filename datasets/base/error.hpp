@@ -7,7 +7,14 @@
 namespace assay {
 
 /// The exit statuses of `bench`.
-enum class Exit : std::uint8_t { ok = 0, failed = 1, usage = 2, unavailable = 3, limit = 4 };
+enum class Exit : std::uint8_t {
+  ok = 0,
+  failed = 1,
+  usage = 2,
+  unavailable = 3,
+  limit = 4,
+  inconclusive = 6
+};
 
 /// A failure with a message for the user and the exit status that it earns.
 class Error : public std::runtime_error {

@@ -65,7 +65,7 @@ std::optional<std::string_view> Lines::next() {
   if (text == nullptr) return std::nullopt;
   std::string_view line(text);
   while (line.ends_with('\r')) line.remove_suffix(1);
-  if (line.find('\r') != std::string_view::npos) {
+  if (!returns_allowed_ && line.find('\r') != std::string_view::npos) {
     fail(Exit::usage, "{}, line {}: lines end in a bare CR; save the file with LF or CRLF endings",
          path_, number_);
   }

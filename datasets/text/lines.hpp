@@ -28,6 +28,9 @@ class Lines {
   [[nodiscard]] u64 number() const { return number_; }
   [[nodiscard]] const std::string& path() const { return path_; }
 
+  /// Lets a line hold a bare CR, as what a terminal showed does.
+  void allow_returns() { returns_allowed_ = true; }
+
   /// Keeps the lines from the start of the file, for `rewind` to give again, even from a pipe.
   void mark() { keeping_ = true; }
   void rewind() {
@@ -39,6 +42,7 @@ class Lines {
   std::string path_;
   std::unique_ptr<io::LineReader> reader_;
   u64 number_ = 0;
+  bool returns_allowed_ = false;
   bool keeping_ = false;
   std::vector<std::string> kept_;
 };

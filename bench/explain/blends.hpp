@@ -1,0 +1,22 @@
+// The programs that lie between a slow build and a fast one.
+#pragma once
+
+#include "bench/explain/search.hpp"
+#include "bench/flags/compile.hpp"
+#include "bench/flags/differences.hpp"
+
+namespace assay::explain {
+
+/// A difference of flags; or, with none, of the compiler, the language and the files together.
+using Factor = std::optional<Difference>;
+
+/// The likeliest cause first.
+std::vector<Factor> factors_between(const Compile& a, const Compile& b);
+
+std::string label_of(const Factor& factor, const Compile& a, const Compile& b);
+
+/// `slow` with the `moved` of `factors` as `fast` has them.
+Compile blend_of(const Compile& slow, const Compile& fast, const std::vector<Factor>& factors,
+                 const Moved& moved);
+
+}  // namespace assay::explain

@@ -1,0 +1,23 @@
+// Why two builds with equal flags differ: their macros, headers and machine code.
+#pragma once
+
+#include "bench/explain/workshop.hpp"
+#include "bench/flags/explanation.hpp"
+#include "bench/toolchain/machine_code.hpp"
+
+namespace assay::explain {
+
+/// Its host functions, and one entry for its kernels.
+Functions code_of(const Program& program);
+
+bool has_kernels(const Program& program);
+
+struct Lead {
+  Cause cause;
+  std::string cure{};  ///< A flag that should close the gap, if this is the cause.
+};
+
+/// The likeliest first. The programs differ in their compilers or sources, but in no flag.
+std::vector<Lead> leads_in_code(const Program& slow, const Program& fast);
+
+}  // namespace assay::explain

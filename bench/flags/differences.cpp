@@ -1,0 +1,178 @@
+#include "bench/flags/differences.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+namespace assay::explain {
+namespace {
+
+bool is_implied(const Flag& flag) { return flag.rule->effect.sense == Sense::implied; }
+
+std::vector<std::string_view> meanings(const std::vector<Flag>& flags) {
+  std::vector<std::string_view> found;
+  for (const Flag& flag : flags) {
+    if (!is_implied(flag)) found.push_back(flag.meaning());
+  }
+  std::ranges::sort(found);
+  return found;
+}
+
+int gain_of(const std::vector<Flag>& flags) {
+  return flags.empty() ? 0 : flags.back().rule->effect.gain;
+}
+
+std::string texts_of(const std::vector<Flag>& flags) {
+  std::string text;
+  for (const Flag& flag : flags) text += (text.empty() ? "" : " ") + flag.text;
+  return text;
+}
+
+std::string spelled_for(const std::vector<Flag>& flags, Dialect compiler) {
+  Words words;
+  for (Flag flag : flags) {
+    if (flag.reader == Dialect::nvcc) flag.reader = Dialect::gnu;
+    const Words own = flag.words_for(compiler);
+    words = words + (own.empty() ? Words{flag.text} : own);
+  }
+  return join_words(words);
+}
+
+/// The flag that says most: the faster side's, unless that only gives the default.
+const Flag& telling_flag(const Difference& difference, size_t slow) {
+  const std::vector<Flag>& bad = difference.sides.at(slow);
+  const std::vector<Flag>& good = difference.sides.at(1 - slow);
+  return !bad.empty() && meanings(good).empty() ? bad.back() : good.back();
+}
+
+void advise_adding(Cause& cause, const std::vector<Flag>& good, Dialect compiler) {
+  const Flag& flag = good.back();
+  const Role role = flag.rule->role;
+  const std::string spelled = spelled_for(good, compiler);
+  if (role == Role::link || flag.text.starts_with("-L")) {
+    cause.cmake = fmt::format("target_link_libraries(TARGET PRIVATE {})", flag.text);
+    cause.bazel = "--linkopt=" + flag.text;
+    return;
+  }
+  // CMAKE_CXX_FLAGS and OpenMP's target do not reach .cu files.
+  cause.cmake =
+      compiler == Dialect::nvcc
+          ? fmt::format("target_compile_options(TARGET PRIVATE \"$<$<COMPILE_LANGUAGE:CUDA>:{}>\")",
+                        good.size() > 1 || spelled.find(' ') != std::string::npos
+                            ? "SHELL:" + spelled
+                            : spelled)
+          : fmt::format("target_compile_options(TARGET PRIVATE {})", spelled);
+  cause.bazel = fmt::format("copts = [\"{}\"]", fmt::join(split_words(spelled), "\", \""));
+  if (flag.rule->cmake.empty() || flag.rule->effect.gain < 0) return;
+  if (compiler == Dialect::nvcc && flag.rule->topic == openmp_topic) {
+    cause.cmake += fmt::format(" and {}", flag.rule->cmake);
+    cause.bazel += ", linkopts = [\"-fopenmp\"]";
+  } else {
+    cause.cmake = flag.rule->cmake;
+    cause.bazel = flag.rule->bazel;
+  }
+}
+
+void advise_removing(Cause& cause, const Flag& flag, Dialect compiler) {
+  const bool has_cure = !flag.rule->cmake.empty() && flag.rule->effect.gain < 0;
+  cause.cmake = has_cure ? std::string(flag.rule->cmake)
+                         : fmt::format("take {} out of CMAKE_{}_FLAGS and target_compile_options",
+                                       flag.text, compiler == Dialect::nvcc ? "CUDA" : "CXX");
+  cause.bazel = has_cure ? std::string(flag.rule->bazel)
+                         : fmt::format("take {} out of copts and .bazelrc", flag.text);
+}
+
+}  // namespace
+
+int Difference::lean() const { return gain_of(sides[1]) - gain_of(sides[0]); }
+
+int Difference::weight() const {
+  if (lean() != 0) return std::max(std::abs(lean()), unknown_weight + 1);
+  int weight = 0;
+  for (const auto& side : sides) {
+    for (const Flag& flag : side) {
+      const auto [sense, gain] = flag.rule->effect;
+      weight = std::max(weight, sense == Sense::unknown ? unknown_weight : std::abs(gain));
+    }
+  }
+  return weight;
+}
+
+std::string Difference::label() const {
+  const bool both = !sides[0].empty() && !sides[1].empty();
+  return texts_of(sides[0]) + (both ? " vs " : "") + texts_of(sides[1]);
+}
+
+std::vector<Difference> differences(const std::vector<Flag>& a, const std::vector<Flag>& b) {
+  std::map<std::string, std::array<std::vector<Flag>, 2>> topics;
+  for (const size_t side : {0UL, 1UL}) {
+    for (const Flag& flag : side == 0 ? a : b) {
+      std::vector<Flag>& held = topics[flag.topic()].at(side);
+      const std::string_view topic = flag.rule->topic;
+      if (topic != architectures_topic && topic != sanitizers_topic) held.clear();
+      held.push_back(flag);
+    }
+  }
+  std::vector<Difference> found;
+  for (auto& [topic, sides] : topics) {
+    if (meanings(sides[0]) != meanings(sides[1])) found.push_back({topic, std::move(sides)});
+  }
+  std::ranges::stable_sort(found, std::greater(), &Difference::weight);
+  return found;
+}
+
+std::string setting_of(const Difference& difference, size_t side) {
+  const std::vector<Flag>& flags = difference.sides.at(side);
+  if (flags.empty()) {
+    return "no " + (difference.topic == optimisation_topic
+                        ? "-O"
+                        : texts_of(difference.sides.at(1 - side)));
+  }
+  const std::string& origin = flags.back().origin;
+  return texts_of(flags) + (origin.empty() ? "" : " (from " + origin + ")");
+}
+
+Cause blame(const Difference& difference, size_t slow, Dialect compiler) {
+  const std::vector<Flag>& bad = difference.sides.at(slow);
+  const std::vector<Flag>& good = difference.sides.at(1 - slow);
+  const Flag& flag = telling_flag(difference, slow);
+  Cause cause{.flag = flag.text, .origin = flag.origin};
+  // The table's reason does not hold where a measurement goes against it.
+  if (gain_of(good) >= gain_of(bad)) cause.text = flag.rule->why;
+  const std::string from = bad.empty() || bad.back().origin.empty() ? "" : bad.back().origin;
+  if (good.empty()) {
+    cause.fix = fmt::format("remove {}{}", texts_of(bad), from.empty() ? "" : " from " + from);
+  } else if (bad.empty()) {
+    cause.fix = "add " + spelled_for(good, compiler);
+  } else {
+    cause.fix = fmt::format("replace {}{} with {}", texts_of(bad),
+                            from.empty() ? "" : " in " + from, spelled_for(good, compiler));
+  }
+  if (flag.rule->role == Role::environment) {
+    cause.fix += " in the environment";
+  } else if (!meanings(good).empty() || bad.empty()) {
+    advise_adding(cause, good, compiler);
+  } else if (from.starts_with("NVCC_")) {
+    cause.cmake = fmt::format("unset {}, then build with --clean-first", from);
+    cause.bazel = fmt::format("unset {}, and take it out of any --action_env", from);
+  } else {
+    advise_removing(cause, flag, compiler);
+  }
+  return cause;
+}
+
+Cause blame_side(const Difference& difference, size_t slow, Dialect compiler) {
+  Cause cause = blame(difference, slow, compiler);
+  const char* name = side_names.at(slow);
+  const bool obvious = difference.sides.at(1 - slow).empty();
+  cause.text = fmt::format("{} has {}{}{}{}", name, setting_of(difference, slow),
+                           obvious ? fmt::format(" and {} has not", side_names.at(1 - slow))
+                                   : fmt::format(" where {} has {}", side_names.at(1 - slow),
+                                                 setting_of(difference, 1 - slow)),
+                           cause.text.empty() ? "" : ", so ", cause.text);
+  cause.fix = fmt::format("in {}, {}", name, cause.fix);
+  return cause;
+}
+
+}  // namespace assay::explain

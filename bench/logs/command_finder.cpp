@@ -1,0 +1,120 @@
+#include "bench/logs/command_finder.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+namespace assay::explain {
+namespace {
+
+bool ends_command(std::string_view word) {
+  return word == "&&" || word == "||" || word == "|" || word == ";" || word == "&";
+}
+
+/// Without what a shell's syntax joins to a command's first or last word.
+std::string bare(std::string_view word) {
+  while (word.starts_with('(') || word.starts_with('@')) word.remove_prefix(1);
+  return std::string(word);
+}
+
+void strip_closing(std::string& word) {
+  if (word.ends_with(';')) word.pop_back();
+  if (word.ends_with(')') && word.find('(') == std::string::npos) word.pop_back();
+}
+
+bool names_compiler(std::string_view word) {
+  return !word.starts_with('-') && !is_assignment(word) && compiler_dialect(word);
+}
+
+bool gives_nvcc_flags(std::string_view word) {
+  const std::string_view name = word.substr(0, word.find('='));
+  return name.size() < word.size() && (name == nvcc_append || name == nvcc_prepend);
+}
+
+void set_variable(Words& variables, const std::string& word) {
+  const std::string name = word.substr(0, word.find('=') + 1);
+  std::erase_if(variables, [&](const std::string& entry) { return entry.starts_with(name); });
+  variables.push_back(word);
+}
+
+}  // namespace
+
+bool is_for_windows(std::string_view text) {
+  if (text.find(".exe") != std::string::npos) return true;
+  for (size_t at = 0; (at = text.find('\\', at)) < text.size() - 1; at += 2) {
+    const bool after_drive = at > 0 && text[at - 1] == ':';
+    if (after_drive || std::isalnum(static_cast<unsigned char>(text[at + 1])) != 0) return true;
+  }
+  return false;
+}
+
+bool CommandFinder::read_line(std::string_view line) {
+  // `nvcc -v` prints its variables, and then the steps of a command that has been read.
+  if (const size_t step = line.find("#$ "); step != std::string::npos) {
+    if (!line.substr(step + 3).starts_with("NVCC_")) return false;
+  }
+  follow_make(line);
+  const bool windows = is_for_windows(line);
+  return read_words(windows ? split_windows_words(line) : split_words(line), windows);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): as in `sh -c 'COMMAND'`, to a depth of two.
+bool CommandFinder::read_words(const Words& words, bool windows, int depth) {
+  Surroundings here{standing_.variables, standing_.folder, windows};
+  bool found = false;
+  for (auto word = words.begin(); word != words.end(); ++word) {
+    const std::string name = bare(*word);
+    const auto next = word + 1;
+    if (gives_nvcc_flags(name)) {
+      set_variable(here.variables, name);
+      const bool lasts = next == words.end() || ends_command(*next);
+      if (lasts) set_variable(standing_.variables, name);
+    } else if (name == "unset" && next != words.end() && gives_nvcc_flags(*next + '=')) {
+      set_variable(standing_.variables, *next + '=');
+    } else if (next == words.end()) {
+      break;
+    } else if (name == "cd") {
+      here.folder = standing_.folder / *next;
+    } else if ((name == "-c" || name == "/C") && depth < 2) {
+      found |=
+          read_words(windows ? split_windows_words(*next) : split_words(*next), windows, depth + 1);
+    } else if (names_compiler(name)) {
+      const auto last = std::find_if(word, words.end() - 1, [](const std::string& part) {
+        return ends_command(part) || part.ends_with(';');
+      });
+      found |= take({word, last + 1}, here);
+      word = last;
+    }
+  }
+  return found;
+}
+
+bool CommandFinder::take(Words command, const Surroundings& surroundings) {
+  if (ends_command(command.back())) command.pop_back();
+  // A wrapper may come first, and so may a word of prose that happens to name a compiler.
+  const auto first_flag = std::find_if(command.begin() + 1, command.end(), [](const auto& word) {
+    return word.starts_with('-') || is_source(word) ||
+           (word.starts_with('/') && !names_compiler(word));
+  });
+  const auto program = std::find_if(std::reverse_iterator(first_flag), command.rend(),
+                                    [](const auto& word) { return names_compiler(bare(word)); });
+  if (program.base() != first_flag && !first_flag[-1].starts_with('@') &&
+      first_flag - program.base() > 1)
+    return false;
+  command.erase(command.begin(), program.base() - 1);
+  command.front() = bare(command.front());
+  strip_closing(command.back());
+  Compile compile = parse_compile(command, surroundings);
+  if (!compile.makes_code || (compile.sources.empty() && compile.flags.empty())) return false;
+  sink_(std::move(compile), surroundings.folder);
+  return true;
+}
+
+void CommandFinder::follow_make(std::string_view line) {
+  constexpr std::string_view entering = ": Entering directory ";
+  const size_t at = line.find(entering);
+  if (at == std::string::npos || line.size() < at + entering.size() + 2) return;
+  const std::string_view quoted = line.substr(at + entering.size());
+  standing_.folder = quoted.substr(1, quoted.size() - 2);
+}
+
+}  // namespace assay::explain

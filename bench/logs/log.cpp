@@ -1,0 +1,170 @@
+#include "bench/logs/log.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <unordered_map>
+#include <utility>
+
+#include "bench/logs/command_finder.hpp"
+#include "bench/logs/symptoms.hpp"
+#include "datasets/base/fail.hpp"
+#include "datasets/text/fields.hpp"
+#include "datasets/text/lines.hpp"
+
+namespace assay::explain {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Appends `line` without a terminal's colours and other controls.
+void append_plain(std::string& text, std::string_view line) {
+  for (size_t escape = 0; (escape = line.find('\x1b')) != std::string::npos;) {
+    text += line.substr(0, escape);
+    line.remove_prefix(escape + 1);
+    if (line.empty()) break;
+    const auto* last = std::find_if(line.begin() + 1, line.end(), [](char c) { return c >= '@'; });
+    line = {last + (last == line.end() ? 0 : 1), line.end()};
+  }
+  text += line;
+}
+
+class LogReader {
+ public:
+  explicit LogReader(const std::string& path)
+      : lines_(path),
+        home_(fs::path(path).parent_path()),
+        finder_(home_, [this](Compile&& compile, const fs::path& folder) {
+          add(std::move(compile), folder);
+        }) {
+    lines_.allow_returns();
+  }
+
+  Log read() && {
+    if (is_database()) {
+      read_database();
+    } else {
+      read_lines();
+    }
+    return std::move(log_);
+  }
+
+ private:
+  bool is_database() {
+    lines_.mark();
+    std::string start;
+    for (auto line = lines_.next(); line; line = lines_.next()) {
+      for (const char c : line->substr(0, 256)) {
+        if (!is_blank(c)) start += c;
+      }
+      if (start.size() >= 2) break;
+    }
+    lines_.rewind();
+    return start.starts_with("[{") || start == "[]";
+  }
+
+  void read_database() try {
+    using Entry = nlohmann::json;
+    std::string text;
+    while (const auto line = lines_.next()) text.append(*line) += '\n';
+    // Each entry is dropped as soon as it is read.
+    std::ignore = Entry::parse(text, [&](int depth, Entry::parse_event_t event, Entry& entry) {
+      if (depth != 1 || event != Entry::parse_event_t::object_end) return true;
+      finder_.enter(home_ / entry.value("directory", ""));
+      if (entry.contains("arguments")) {
+        const Words words = entry["arguments"];
+        finder_.read_words(words, !words.empty() && is_for_windows(words.front()));
+      } else {
+        finder_.read_line(entry.at("command").get_ref<const std::string&>());
+      }
+      return false;
+    });
+  } catch (const nlohmann::json::exception& error) {
+    fail(Exit::usage, "{} is not a whole compile_commands.json: {}", lines_.path(), error.what());
+  }
+
+  void read_lines() {
+    std::string joined;
+    while (const auto line = lines_.next()) {
+      append_plain(joined, *line);
+      if (joined.ends_with(" ^") || (joined.ends_with('\\') && !ends_in_folder(*line))) {
+        joined.back() = ' ';
+        continue;
+      }
+      read_shown(joined);
+      joined.clear();
+    }
+    read_shown(joined);
+  }
+
+  static bool ends_in_folder(std::string_view line) {
+    return !line.ends_with(" \\") && is_for_windows(line);
+  }
+
+  /// After a bare CR, a terminal showed another line in the same place.
+  void read_shown(std::string_view text) {
+    for (size_t at = 0, end = 0; at < text.size(); at = end + 1) {
+      end = std::min(text.find('\r', at), text.size());
+      const std::string_view line = text.substr(at, end - at);
+      if (!finder_.read_line(line)) note_symptom(line);
+    }
+  }
+
+  void note_symptom(std::string_view line) {
+    auto cause = symptom_in(line);
+    if (!cause || !symptoms_.insert(cause->text).second) return;
+    constexpr size_t longest_quote = 200;
+    cause->text +=
+        fmt::format(" (line {}: {})", lines_.number(), trimmed(line).substr(0, longest_quote));
+    log_.symptoms.push_back(std::move(*cause));
+  }
+
+  void add(Compile&& compile, const fs::path& folder) {
+    log_.unread.insert(compile.unread.begin(), compile.unread.end());
+    std::erase_if(compile.inputs, [](const std::string& word) {
+      return !file_name(word).starts_with("libcu") && !file_name(word).starts_with("cudart");
+    });
+    std::string key = compile.program;
+    for (const Flag& flag : compile.flags) key.append("\n").append(flag.text).append(flag.origin);
+    for (const std::string& input : compile.inputs) key.append("\n").append(input);
+    const auto [known, fresh] = recipes_.try_emplace(std::move(key), log_.recipes.size());
+    for (std::string& source : std::exchange(compile.sources, {})) {
+      std::ranges::replace(source, '\\', '/');
+      const bool rooted = source.starts_with('/') || source.find(":/") == 1;
+      if (!rooted && folder != home_) source = (folder / source).lexically_normal();
+      if (!is_probe(source)) log_.units[std::move(source)] = known->second;
+    }
+    if (fresh) log_.recipes.push_back(std::move(compile));
+  }
+
+  /// CMake compiles these to learn about a compiler.
+  static bool is_probe(std::string_view source) {
+    const std::string_view name = file_name(source);
+    return (name.starts_with("CMake") && name.find("Compiler") != std::string::npos) ||
+           source.find("/CMakeScratch/") != std::string::npos;
+  }
+
+  Lines lines_;
+  fs::path home_;
+  CommandFinder finder_;
+  Log log_;
+  std::unordered_map<std::string, size_t> recipes_;
+  std::set<std::string> symptoms_;
+};
+
+}  // namespace
+
+Log read_log(const std::string& path) {
+  if (fs::is_directory(path)) {
+    fail(Exit::usage, "{} is a folder; give a log, or the compile_commands.json in it", path);
+  }
+  Log log = LogReader(path).read();
+  if (log.units.empty() && log.symptoms.empty()) {
+    fail(Exit::usage,
+         "{} holds no compile command. Save a full rebuild, with `cmake --build . --verbose`, "
+         "`make V=1`, `ninja -v`, `bazel build -s` or `msbuild /v:detailed`",
+         path);
+  }
+  return log;
+}
+
+}  // namespace assay::explain

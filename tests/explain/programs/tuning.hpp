@@ -1,0 +1,7 @@
+#pragma once
+
+#ifdef __CUDACC__
+constexpr int passes = 8;
+#else
+constexpr int passes = 1;
+#endif

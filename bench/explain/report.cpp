@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "bench/explain/timing.hpp"
 #include "bench/flags/compile.hpp"
@@ -65,8 +66,11 @@ std::string cause_text(const Cause& cause, const std::string& heading, bool alon
                                 alone ? "moving it closes" : "without it, there reopens",
                                 100 * *cause.share)});
   }
-  const std::string sources = fmt::format("{}", fmt::join(cause.sources, ", "));
-  for (const auto& [name, text] : {std::pair{"As in", &sources},
+  std::string sources;
+  for (const std::string& path : cause.sources) {
+    sources.append(sources.empty() ? "" : ", ").append(file_name(path));
+  }
+  for (const auto& [name, text] : {std::pair{"As in", &std::as_const(sources)},
                                    {"Fix", &cause.fix},
                                    {"CMake", &cause.cmake},
                                    {"Bazel", &cause.bazel}}) {

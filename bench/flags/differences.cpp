@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <map>
 
+#include "bench/flags/architectures.hpp"
+
 namespace assay::explain {
 namespace {
 
@@ -101,7 +103,11 @@ int Difference::weight() const {
 
 std::string Difference::label() const {
   const bool both = !sides[0].empty() && !sides[1].empty();
-  return texts_of(sides[0]) + (both ? " vs " : "") + texts_of(sides[1]);
+  const auto shown = [&](const std::vector<Flag>& flags) {
+    const Words images = images_of(flags);
+    return images.empty() ? texts_of(flags) : join_words(images);
+  };
+  return shown(sides[0]) + (both ? " vs " : "") + shown(sides[1]);
 }
 
 std::vector<Difference> differences(const std::vector<Flag>& a, const std::vector<Flag>& b) {
@@ -140,6 +146,9 @@ Cause blame(const Difference& difference, size_t slow, Dialect compiler) {
   Cause cause{.flag = flag.text, .origin = flag.origin};
   // The table's reason does not hold where a measurement goes against it.
   if (gain_of(good) >= gain_of(bad)) cause.text = flag.rule->why;
+  if (difference.topic == optimisation_topic && meanings(bad).empty()) {
+    cause.text = flag_of("-O0").rule->why;
+  }
   const std::string from = bad.empty() || bad.back().origin.empty() ? "" : bad.back().origin;
   if (good.empty()) {
     cause.fix = fmt::format("remove {}{}", texts_of(bad), from.empty() ? "" : " from " + from);
@@ -165,12 +174,15 @@ Cause blame(const Difference& difference, size_t slow, Dialect compiler) {
 Cause blame_side(const Difference& difference, size_t slow, Dialect compiler) {
   Cause cause = blame(difference, slow, compiler);
   const char* name = side_names.at(slow);
-  const bool obvious = difference.sides.at(1 - slow).empty();
-  cause.text = fmt::format("{} has {}{}{}{}", name, setting_of(difference, slow),
-                           obvious ? fmt::format(" and {} has not", side_names.at(1 - slow))
-                                   : fmt::format(" where {} has {}", side_names.at(1 - slow),
-                                                 setting_of(difference, 1 - slow)),
-                           cause.text.empty() ? "" : ", so ", cause.text);
+  const char* other = side_names.at(1 - slow);
+  std::string state = fmt::format("{} has {} where {} has {}", name, setting_of(difference, slow),
+                                  other, setting_of(difference, 1 - slow));
+  if (difference.sides.at(1 - slow).empty()) {
+    state = fmt::format("only {} has {}", name, setting_of(difference, slow));
+  } else if (difference.sides.at(slow).empty() && difference.topic != optimisation_topic) {
+    state = fmt::format("{} lacks {}'s {}", name, other, setting_of(difference, 1 - slow));
+  }
+  cause.text = cause.text.empty() ? state : fmt::format("{}, so {}", state, cause.text);
   cause.fix = fmt::format("in {}, {}", name, cause.fix);
   return cause;
 }

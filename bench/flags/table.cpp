@@ -11,8 +11,8 @@ constexpr Effect slower(int loss) { return {Sense::known, -loss}; }
 constexpr std::string_view release = "-DCMAKE_BUILD_TYPE=Release";
 constexpr std::string_view release_config = "cmake --build . --config Release";
 constexpr std::string_view opt = "-c opt";
-constexpr std::string_view less_optimised = "its host code is optimised less, or not at all";
-constexpr std::string_view narrow = "it uses older or narrower vector instructions";
+constexpr std::string_view less_optimised = "its host code is optimised less";
+constexpr std::string_view narrow = "it lacks newer or wider instructions";
 constexpr std::string_view strict_math =
     "it keeps strict floating-point rules, which stop vectorisation; relaxing them can change "
     "results";
@@ -24,7 +24,7 @@ using enum Role;
 constexpr Rule rules[] = {
   // Host speed.
   {"!-O+ !--optimize=", optimisation_topic, shared, faster(100), less_optimised, release, opt},
-  {"-O0 /Od", optimisation_topic, host, implied},
+  {"-O0 /Od", optimisation_topic, host, implied, "its host code is not optimised"},
   {"-Og", optimisation_topic, host, faster(65), less_optimised, release, opt},
   {"-Os /O1", optimisation_topic, host, faster(80), less_optimised, release, opt},
   {"-Oz", optimisation_topic, host, faster(75), less_optimised, release, opt},
@@ -35,7 +35,7 @@ constexpr Rule rules[] = {
   {"-DNDEBUG", "", macro, faster(40), "its asserts are on", release, opt},
   {"-UNDEBUG", "", macro, implied},
   {"-fopenmp -fopenmp=* -qopenmp /openmp /openmp:*", openmp_topic, host, faster(50),
-   "its OpenMP pragmas are ignored, so they run on one thread",
+   "its OpenMP pragmas are ignored and their loops run on one thread",
    "target_link_libraries(TARGET PRIVATE OpenMP::OpenMP_CXX)", "--copt=-fopenmp --linkopt=-fopenmp"},
   {"-fno-openmp /openmp-", openmp_topic, host, implied},
   {"-march= /arch:* -xHost", instructions_topic, host, faster(30), narrow},
@@ -46,7 +46,7 @@ constexpr Rule rules[] = {
   {"-fno-fast-math /fp:precise", "fast math", host, implied},
   {"-funsafe-math-optimizations -fassociative-math -freciprocal-math -ffinite-math-only "
    "-fno-math-errno -fno-trapping-math -fcx-limited-range", "", host, faster(12), strict_math},
-  {"-ffloat-store -frounding-math -fsignaling-nans -ffp-contract=off /fp:strict", "", host,
+  {"-ffloat-store -frounding-math -fsignaling-nans /fp:strict", "", host,
    slower(12), strict_math},
   {"-fsanitize= /fsanitize=*", sanitizers_topic, host, slower(70),
    "a sanitizer checks it as it runs"},

@@ -21,8 +21,12 @@ void strip_closing(std::string& word) {
   if (word.ends_with(')') && word.find('(') == std::string::npos) word.pop_back();
 }
 
-bool names_compiler(std::string_view word) {
-  return !word.starts_with('-') && !is_assignment(word) && compiler_dialect(word);
+/// Not so for prose, as in "nvcc fatal", or for a quiet make's summary, as in "CC main.c".
+bool starts_command(std::string_view word, std::string_view next) {
+  if (word.starts_with('-') || is_assignment(word) || !compiler_dialect(word)) return false;
+  if (next.starts_with('-') || next.starts_with('/')) return true;
+  return std::ranges::any_of(word, [](unsigned char c) { return std::islower(c) != 0; }) &&
+         !std::ranges::all_of(next, [](unsigned char c) { return std::isalpha(c) != 0; });
 }
 
 bool gives_nvcc_flags(std::string_view word) {
@@ -77,7 +81,7 @@ bool CommandFinder::read_words(const Words& words, bool windows, int depth) {
     } else if ((name == "-c" || name == "/C") && depth < 2) {
       found |=
           read_words(windows ? split_windows_words(*next) : split_words(*next), windows, depth + 1);
-    } else if (names_compiler(name)) {
+    } else if (starts_command(name, *next)) {
       const auto last = std::find_if(word, words.end() - 1, [](const std::string& part) {
         return ends_command(part) || part.ends_with(';');
       });
@@ -90,17 +94,6 @@ bool CommandFinder::read_words(const Words& words, bool windows, int depth) {
 
 bool CommandFinder::take(Words command, const Surroundings& surroundings) {
   if (ends_command(command.back())) command.pop_back();
-  // A wrapper may come first, and so may a word of prose that happens to name a compiler.
-  const auto first_flag = std::find_if(command.begin() + 1, command.end(), [](const auto& word) {
-    return word.starts_with('-') || is_source(word) ||
-           (word.starts_with('/') && !names_compiler(word));
-  });
-  const auto program = std::find_if(std::reverse_iterator(first_flag), command.rend(),
-                                    [](const auto& word) { return names_compiler(bare(word)); });
-  if (program.base() != first_flag && !first_flag[-1].starts_with('@') &&
-      first_flag - program.base() > 1)
-    return false;
-  command.erase(command.begin(), program.base() - 1);
   command.front() = bare(command.front());
   strip_closing(command.back());
   Compile compile = parse_compile(command, surroundings);
@@ -111,10 +104,14 @@ bool CommandFinder::take(Words command, const Surroundings& surroundings) {
 
 void CommandFinder::follow_make(std::string_view line) {
   constexpr std::string_view entering = ": Entering directory ";
-  const size_t at = line.find(entering);
-  if (at == std::string::npos || line.size() < at + entering.size() + 2) return;
-  const std::string_view quoted = line.substr(at + entering.size());
-  standing_.folder = quoted.substr(1, quoted.size() - 2);
+  if (const size_t at = line.find(entering); at != std::string::npos) {
+    const std::string_view quoted = line.substr(std::min(at + entering.size() + 1, line.size()));
+    outer_.push_back(standing_.folder);
+    standing_.folder = home_ / quoted.substr(0, quoted.size() - 1);
+  } else if (!outer_.empty() && line.find(": Leaving directory ") != std::string::npos) {
+    standing_.folder = outer_.back();
+    outer_.pop_back();
+  }
 }
 
 }  // namespace assay::explain

@@ -13,7 +13,7 @@ class CommandFinder {
   using Sink = std::function<void(Compile&&, const std::filesystem::path& folder)>;
 
   CommandFinder(const std::filesystem::path& folder, Sink sink)
-      : standing_{{}, folder}, sink_(std::move(sink)) {}
+      : home_(folder), standing_{{}, folder}, sink_(std::move(sink)) {}
 
   void enter(const std::filesystem::path& folder) { standing_.folder = folder; }
 
@@ -25,7 +25,9 @@ class CommandFinder {
   bool take(Words command, const Surroundings& surroundings);
   void follow_make(std::string_view line);
 
+  std::filesystem::path home_;
   Surroundings standing_;
+  std::vector<std::filesystem::path> outer_;  ///< The folders that make will return to.
   Sink sink_;
 };
 

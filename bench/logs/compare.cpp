@@ -16,11 +16,10 @@ constexpr size_t named_sources = 3;
 /// Gathers each suspect once, with the sources that it touches.
 class Suspects {
  public:
-  template <class Describe>
-  void add(const std::string& key, int weight, const Words& sources, Describe describe) {
-    const auto [at, fresh] = suspects_.try_emplace(key);
+  void add(Cause cause, int weight, const Words& sources) {
+    const auto [at, fresh] = suspects_.try_emplace(cause.text + cause.cmake);
     Suspect& suspect = at->second;
-    if (fresh) suspect = {describe(), weight, 0};
+    if (fresh) suspect = {std::move(cause), weight, 0};
     suspect.count += sources.size();
     for (size_t i = 0; i < sources.size() && suspect.cause.sources.size() < named_sources; ++i) {
       suspect.cause.sources.push_back(sources[i]);
@@ -81,14 +80,12 @@ std::vector<Cause> slow_settings(const Log& log, const std::set<std::string>& to
     });
     for (const Difference& difference : differences(known, good)) {
       if (difference.lean() <= 0 || told.contains(difference.topic)) continue;
-      const std::string setting = setting_of(difference, 0);
-      const bool nvcc = recipe.dialect == Dialect::nvcc;
-      suspects.add(fmt::format("{} {}", setting, nvcc), difference.weight(), sources, [&] {
-        Cause cause = blame(difference, 0, recipe.dialect);
-        cause.text =
-            fmt::format("it gives {} {}, so {}", file_name(recipe.program), setting, cause.text);
-        return cause;
-      });
+      Cause cause = blame(difference, 0, recipe.dialect);
+      const bool uneven = difference.topic == openmp_topic || difference.topic == instructions_topic;
+      cause.text = fmt::format("{} {}, so {}",
+                               uneven ? "unlike its other compiler, the build's nvcc has" : "the build has",
+                               setting_of(difference, 0), cause.text);
+      suspects.add(std::move(cause), difference.weight(), sources);
     }
   }
   return suspects.ranked(log.units.size());
@@ -143,9 +140,7 @@ std::set<std::string> compare_logs(const Log& a, const Log& b, Explanation& foun
       const size_t slow = difference.lean() > 0 ? 0 : 1;
       const Dialect compiler = recipes.at(slow)->dialect;
       told.insert(difference.topic);
-      suspects.add(fmt::format("{} {} {}", difference.label(), slow, compiler == Dialect::nvcc),
-                   difference.weight(), sources,
-                   [&] { return blame_side(difference, slow, compiler); });
+      suspects.add(blame_side(difference, slow, compiler), difference.weight(), sources);
     }
   }
   std::ranges::move(suspects.ranked(paired), std::back_inserter(found.causes));

@@ -58,7 +58,7 @@ void find_mixed_toolkits(const Paths& paths, std::vector<Cause>& causes) {
     for (const Source odd : other->second) {
       causes.push_back(
           {.symbol = std::string(odd.second),
-           .text = fmt::format("it takes {} from CUDA {} ({}), but {} from CUDA {} ({})", odd.first,
+           .text = fmt::format("the build takes {} from CUDA {} ({}), but {} from CUDA {} ({})", odd.first,
                                other->first, odd.second, sound.first, usual->first, sound.second),
            .fix = fmt::format("take {} from CUDA {} too", odd.first, usual->first),
            .cmake = "configure a fresh folder with CMAKE_CUDA_COMPILER and "
@@ -105,7 +105,7 @@ std::optional<Cause> spare_architectures(std::span<const Compile> commands, int 
   const int keep = card > 0 ? card : *targets.rbegin();
   return Cause{
       .flag = "-gencode",
-      .text = fmt::format("it compiles its kernels {} times over, for the architectures {}; that "
+      .text = fmt::format("kernels are compiled {} times over, for the architectures {}; that "
                           "costs compile time and size, but no run time",
                           targets.size(), fmt::join(targets, ", ")),
       .fix = fmt::format(

@@ -15,10 +15,10 @@ class Search {
  public:
   Search(size_t count, double gap, const Blend& blend)
       : count_(count),
-        gap_(gap),
         bound_(closed_within(gap)),
         blend_(blend),
-        fast_(blend(with_first({}, count)).value()) {}
+        slow_(blend({}).value_or(nullptr)),
+        fast_(blend(with_first({}, count)).value_or(nullptr)) {}
 
   /// The last of the shortest run of suspects that closes the gap is needed. Keep it, and look
   /// among those before it. So k causes among n differences take about k log n builds.
@@ -32,9 +32,10 @@ class Search {
   }
 
   /// Times it all afresh, so that no choice rests on the runs that suggested it.
-  [[nodiscard]] Solution confirm(Moved moved) const {
+  [[nodiscard]] Solution confirm(const Moved& suggested) const {
     Solution solution;
-    for (const size_t index : Moved(moved)) {
+    Moved moved = suggested;
+    for (const size_t index : suggested) {
       Moved others = moved;
       others.erase(index);
       const auto without = blend_(others);
@@ -43,24 +44,28 @@ class Search {
         solution.culprits.push_back({index});
       } else if (const Ratio loss = duel(*without, *with, level_within).ratio;
                  loss.differs() && loss.value > std::sqrt(bound_)) {
-        solution.culprits.push_back({index, std::min(share_of(loss.value), 1.0)});
+        solution.culprits.push_back({index, std::log(loss.value)});
       } else {
         moved = others;
       }
     }
     const auto cured = blend_(moved);
     if (moved.empty() || !cured) return {};
+    const double gain = suggested.size() == 1
+                            ? solution.culprits[0].share.value_or(0)
+                            : std::log(duel(slow_, *cured, level_within).ratio.value);
     if (moved.size() < count_) solution.rest = duel(*cured, fast_, bound_).ratio;
-    solution.share = std::clamp(1 - share_of(solution.rest.value), 0.0, 1.0);
-    if (solution.share < 0.5) return {};
-    if (solution.culprits.size() == 1) solution.culprits[0].share = solution.share;
+    const double rest = std::max(std::log(solution.rest.value), 0.0);
+    if (gain <= std::max(rest, std::log(bound_))) return {};
+    solution.share = gain / (gain + rest);
+    for (Culprit& culprit : solution.culprits) {
+      if (culprit.share) culprit.share = std::min(*culprit.share, gain) / (gain + rest);
+    }
     std::ranges::stable_sort(solution.culprits, std::greater(), &Culprit::share);
     return solution;
   }
 
  private:
-  [[nodiscard]] double share_of(double ratio) const { return std::log(ratio) / std::log(gap_); }
-
   [[nodiscard]] bool closes(const Moved& moved) const {
     if (moved.size() == count_) return true;
     const auto timer = blend_(moved);
@@ -79,9 +84,9 @@ class Search {
   }
 
   size_t count_;
-  double gap_;
   double bound_;
   const Blend& blend_;
+  Timer slow_;
   Timer fast_;
 };
 
@@ -90,7 +95,7 @@ class Search {
 bool Solution::only_together() const {
   double sum = 0;
   for (const Culprit& culprit : culprits) sum += culprit.share.value_or(0);
-  return culprits.size() > 1 && sum > 1.6 * share;
+  return culprits.size() > 1 && sum > 1.5 * share;
 }
 
 Moved Solution::moved() const {
@@ -106,7 +111,9 @@ double closed_within(double gap) {
 
 Solution find_culprits(size_t count, double gap, const Blend& blend) {
   const Search search(count, gap, blend);
-  return search.confirm(search.narrow());
+  Solution solution = search.confirm(search.narrow());
+  // One disturbed comparison can send a bisection astray.
+  return solution.culprits.empty() ? search.confirm(search.narrow()) : solution;
 }
 
 }  // namespace assay::explain

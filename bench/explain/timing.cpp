@@ -4,18 +4,19 @@ namespace assay::explain {
 namespace {
 
 constexpr size_t fewest_pairs = 3;
-constexpr size_t enough_pairs = 7;  // However long they take.
+constexpr size_t enough_pairs = 10;  // However long they take.
 constexpr size_t most_pairs = 150;
 constexpr double least_seconds = 0.25;
 constexpr double most_seconds = 7;
 constexpr double narrowing_seconds = 4;
+constexpr double widest_reach = 1.3;
 
 bool is_clear_of(const Ratio& ratio, double bound) {
   return ratio.low > bound || ratio.high < 1 / bound ||
          (ratio.low > 1 / bound && ratio.high < bound);
 }
 
-Duel run_duel(const Timer& first, const Timer& second, double bound, double narrowing) {
+Duel run_duel(const Timer& first, const Timer& second, double bound, bool shown) {
   Duel duel;
   double spent = 0;
   for (size_t pairs = 1;; ++pairs) {
@@ -25,7 +26,8 @@ Duel run_duel(const Timer& first, const Timer& second, double bound, double narr
     }
     if (pairs < fewest_pairs) continue;
     duel.ratio = paired_ratio(duel.seconds[0], duel.seconds[1], risk);
-    const bool narrow = duel.ratio.high < duel.ratio.value * level_within || spent > narrowing;
+    const double reach = duel.ratio.high / duel.ratio.value;
+    const bool narrow = !shown || reach < (spent < narrowing_seconds ? level_within : widest_reach);
     const bool decided = spent > least_seconds && narrow && is_clear_of(duel.ratio, bound);
     if (decided || pairs == most_pairs || (pairs >= enough_pairs && spent > most_seconds)) {
       return duel;
@@ -36,11 +38,11 @@ Duel run_duel(const Timer& first, const Timer& second, double bound, double narr
 }  // namespace
 
 Duel duel(const Timer& first, const Timer& second, double bound) {
-  return run_duel(first, second, bound, 0);
+  return run_duel(first, second, bound, false);
 }
 
 Duel close_duel(const Timer& first, const Timer& second, double bound) {
-  return run_duel(first, second, bound, narrowing_seconds);
+  return run_duel(first, second, bound, true);
 }
 
 }  // namespace assay::explain

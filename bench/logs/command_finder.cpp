@@ -10,8 +10,10 @@ bool ends_command(std::string_view word) {
   return word == "&&" || word == "||" || word == "|" || word == ";" || word == "&";
 }
 
-/// Without what a shell's syntax joins to a command's first or last word.
+/// Without what Visual Studio, make or a shell's syntax joins to a command's first word.
 std::string bare(std::string_view word) {
+  const size_t digits = word.find_first_not_of("0123456789");
+  if (digits != std::string::npos && word[digits] == '>') word.remove_prefix(digits + 1);
   while (word.starts_with('(') || word.starts_with('@')) word.remove_prefix(1);
   return std::string(word);
 }
@@ -52,9 +54,12 @@ bool is_for_windows(std::string_view text) {
 }
 
 bool CommandFinder::read_line(std::string_view line) {
-  // `nvcc -v` prints its variables, and then the steps of a command that has been read.
+  // After a command, `nvcc -v` prints its variables and then its steps.
   if (const size_t step = line.find("#$ "); step != std::string::npos) {
-    if (!line.substr(step + 3).starts_with("NVCC_")) return false;
+    const Words words = split_words(line.substr(step + 3));
+    if (words.size() != 1 || !gives_nvcc_flags(words[0]) || last_.empty()) return false;
+    set_variable(around_last_.variables, words[0]);
+    return take(last_, around_last_);
   }
   follow_make(line);
   const bool windows = is_for_windows(line);
@@ -97,9 +102,14 @@ bool CommandFinder::take(Words command, const Surroundings& surroundings) {
   command.front() = bare(command.front());
   strip_closing(command.back());
   Compile compile = parse_compile(command, surroundings);
-  if (!compile.makes_code || (compile.sources.empty() && compile.flags.empty())) return false;
+  if (!compile.makes_code) return false;
+  const bool compiles = !compile.sources.empty();
+  if (compile.dialect == Dialect::nvcc) {
+    last_ = std::move(command);
+    around_last_ = surroundings;
+  }
   sink_(std::move(compile), surroundings.folder);
-  return true;
+  return compiles;
 }
 
 void CommandFinder::follow_make(std::string_view line) {

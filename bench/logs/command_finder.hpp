@@ -17,7 +17,7 @@ class CommandFinder {
 
   void enter(const std::filesystem::path& folder) { standing_.folder = folder; }
 
-  /// Gives the sink each command in a line, whatever comes before it. False if there is none.
+  /// Gives the sink each command in a line, whatever comes before it. False if none has a source.
   bool read_line(std::string_view line);
   bool read_words(const Words& words, bool windows, int depth = 0);
 
@@ -29,6 +29,8 @@ class CommandFinder {
   Surroundings standing_;
   std::vector<std::filesystem::path> outer_;  ///< The folders that make will return to.
   Sink sink_;
+  Words last_;  ///< The last command of nvcc.
+  Surroundings around_last_;
 };
 
 /// Whether a command is written for Windows.

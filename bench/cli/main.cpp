@@ -56,7 +56,11 @@ Exit dispatch(int argc, char** argv) {
   std::vector<std::string> sources;
   explain->add_option("SOURCE", sources, "the program's source files; none, to read logs");
   declare(*explain, explain_options(), "Options", values);
-  CLI::App* doctor = app.add_subcommand("doctor", "Check the machine and its toolchain");
+  explain->footer(R"(Examples:
+  bench explain miner.cpp --a 'g++' --b 'nvcc -x cu -O2' --run '{exe} data.txt'
+  bench explain --a make.log --b build/compile_commands.json)");
+  CLI::App* doctor =
+      app.add_subcommand("doctor", "Check the machine and its toolchain")->footer("");
   declare(*doctor, doctor_options(), "Options", values);
   const CLI::App* list = app.add_subcommand("list", "Show the algorithms and the cells built");
   CLI::App* sweep =

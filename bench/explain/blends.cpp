@@ -21,7 +21,7 @@ std::string driver_of(const Compile& build, const Compile& other) {
 
 }  // namespace
 
-std::vector<Factor> factors_between(const Compile& a, const Compile& b) {
+std::vector<Factor> factors_between(const Compile& a, const Compile& b, size_t slow) {
   std::vector<Factor> factors;
   for (Difference& difference : differences(a.flags, b.flags))
     factors.emplace_back(std::move(difference));
@@ -31,6 +31,9 @@ std::vector<Factor> factors_between(const Compile& a, const Compile& b) {
         factors, [](const Factor& factor) { return factor->weight() <= unknown_weight; });
     factors.insert(unknown, std::nullopt);
   }
+  std::ranges::stable_partition(factors, [&](const Factor& factor) {
+    return !factor || (slow == 0 ? factor->lean() >= 0 : factor->lean() <= 0);
+  });
   return factors;
 }
 

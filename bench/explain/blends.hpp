@@ -10,8 +10,8 @@ namespace assay::explain {
 /// A difference of flags; or, with none, of the compiler, the language and the files together.
 using Factor = std::optional<Difference>;
 
-/// The likeliest cause first.
-std::vector<Factor> factors_between(const Compile& a, const Compile& b);
+/// The likeliest cause first, and last what should favour side `slow`.
+std::vector<Factor> factors_between(const Compile& a, const Compile& b, size_t slow);
 
 std::string label_of(const Factor& factor, const Compile& a, const Compile& b);
 

@@ -21,11 +21,11 @@ class Experiment {
     const std::array builds{plan_build(question_.commands[0], question_.sources),
                             plan_build(question_.commands[1], question_.sources)};
     for (const size_t side : {0UL, 1UL}) build_side(builds.at(side), side);
-    factors_ = factors_between(builds[0], builds[1]);
     const Ratio ratio = time_sides();
+    slow_ = ratio.value > 1 ? 0 : 1;
+    gap_ = std::max(ratio.value, 1 / ratio.value);
+    factors_ = factors_between(builds[0], builds[1], slow_);
     if (ratio.differs()) {
-      slow_ = ratio.value > 1 ? 0 : 1;
-      gap_ = std::max(ratio.value, 1 / ratio.value);
       search();
     } else {
       conclude_level(ratio);

@@ -35,8 +35,8 @@ std::optional<std::string> Output::difference_from(const Output& other) const {
     const std::string_view a = take_line(own);
     const std::string_view b = take_line(theirs);
     if (a == b || varies_at(line) || other.varies_at(line)) continue;
-    return fmt::format("line {} is \"{}\" from A and \"{}\" from B", line + 1,
-                       trimmed(printable(a)), trimmed(printable(b)));
+    return fmt::format(R"(line {} is "{}" from A and "{}" from B)", line + 1, trimmed(printable(a)),
+                       trimmed(printable(b)));
   }
   return std::nullopt;
 }

@@ -61,10 +61,9 @@ std::string verdict_text(const Explanation& found) {
 std::string cause_text(const Cause& cause, const std::string& heading, bool alone) {
   std::vector<TextRow> rows;
   if (cause.share) {
-    rows.push_back({"", "Share",
-                    fmt::format("{} {:.0f}% of the gap",
-                                alone ? "moving it closes" : "without it, there reopens",
-                                100 * *cause.share)});
+    const std::string share = fmt::format("{:.0f}% of the gap", 100 * *cause.share);
+    rows.push_back(
+        {"", "Share", alone ? "the fix closes " + share : share + " reopens without it"});
   }
   std::string sources;
   for (const std::string& path : cause.sources) {

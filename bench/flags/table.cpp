@@ -12,7 +12,7 @@ constexpr std::string_view release = "-DCMAKE_BUILD_TYPE=Release";
 constexpr std::string_view release_config = "cmake --build . --config Release";
 constexpr std::string_view opt = "-c opt";
 constexpr std::string_view less_optimised = "its host code is optimised less";
-constexpr std::string_view narrow = "it lacks newer or wider instructions";
+constexpr std::string_view narrow = "its instructions are older or narrower";
 constexpr std::string_view strict_math =
     "it keeps strict floating-point rules, which stop vectorisation; relaxing them can change "
     "results";

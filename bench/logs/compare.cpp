@@ -28,6 +28,7 @@ class Suspects {
 
   [[nodiscard]] std::vector<Cause> ranked(size_t total) const {
     std::vector<const Suspect*> order;
+    order.reserve(suspects_.size());
     for (const auto& entry : suspects_) order.push_back(&entry.second);
     std::ranges::stable_sort(order, std::greater(),
                              [](const Suspect* one) { return std::pair(one->weight, one->count); });
@@ -81,10 +82,12 @@ std::vector<Cause> slow_settings(const Log& log, const std::set<std::string>& to
     for (const Difference& difference : differences(known, good)) {
       if (difference.lean() <= 0 || told.contains(difference.topic)) continue;
       Cause cause = blame(difference, 0, recipe.dialect);
-      const bool uneven = difference.topic == openmp_topic || difference.topic == instructions_topic;
-      cause.text = fmt::format("{} {}, so {}",
-                               uneven ? "unlike its other compiler, the build's nvcc has" : "the build has",
-                               setting_of(difference, 0), cause.text);
+      const bool uneven =
+          difference.topic == openmp_topic || difference.topic == instructions_topic;
+      cause.text =
+          fmt::format("{} {}, so {}",
+                      uneven ? "unlike its other compiler, the build's nvcc has" : "the build has",
+                      setting_of(difference, 0), cause.text);
       suspects.add(std::move(cause), difference.weight(), sources);
     }
   }

@@ -54,7 +54,7 @@ class LogReader {
     std::string start;
     for (auto line = lines_.next(); line; line = lines_.next()) {
       for (const char c : line->substr(0, 256)) {
-        if (!is_blank(c)) start += c;
+        if (!is_blank(c) && c != '\r') start += c;
       }
       if (start.size() >= 2) break;
     }

@@ -124,8 +124,8 @@ bool collect(pid_t child, Stream& output, Stream& errors,
 
 std::string variable(std::string_view name, const Words& environment) {
   const std::string key = std::string(name) + '=';
-  for (auto entry = environment.rbegin(); entry != environment.rend(); ++entry) {
-    if (entry->starts_with(key)) return entry->substr(key.size());
+  for (const std::string& entry : environment) {
+    if (entry.starts_with(key)) return entry.substr(key.size());
   }
   const char* value = std::getenv(std::string(name).c_str());
   return value == nullptr ? "" : value;

@@ -57,12 +57,12 @@ MATCHER_P2(Says, level, text, "") {
 
 TEST_F(Doctor, ANewerDriverIsNoFaultAndAnOlderOneIs) {
   const std::string path = on_path(toolkit(12, 4));
-  const Json sound = findings(path + with_driver(scratch, 13000, 90), 0);
+  const Json sound = findings(path + with_driver(scratch, 13000, 0), 0);
   for (const char* topic : {"nvcc", "headers", "runtime"})
     EXPECT_THAT(sound.at(topic), Says("ok", "CUDA 12.4"));
   EXPECT_THAT(sound.at("driver"), Says("ok", "13.0"));
   EXPECT_THAT(sound.at("word size"), Says("ok", "64"));
-  EXPECT_THAT(findings(path + with_driver(scratch, 11080, 90), 3).at("driver"),
+  EXPECT_THAT(findings(path + with_driver(scratch, 11080, 0), 3).at("driver"),
               Says("fault", "odd one"));
   EXPECT_THAT(findings(path + with_driver(scratch, 0, 0, 34), 3).at("driver"),
               Says("fault", "stub"));

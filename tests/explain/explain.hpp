@@ -30,17 +30,18 @@ inline std::string about_cause(const Json& found, size_t index, const char* key 
   return found.at("causes").at(index).at(key);
 }
 
-/// Builds a libcuda.so.1 in `scratch` with one card, and returns the words that make it the driver.
+/// Builds a libcuda.so.1 in `scratch` with that card or, for 0, none. Returns the words that make
+/// it the driver.
 inline std::string with_driver(const Scratch& scratch, int version, int card, int status = 0) {
-  const std::string source =
-      scratch.write("driver.c", fmt::format(R"(
+  const std::string source = scratch.write(
+      "driver.c", fmt::format(R"(
     int cuInit(unsigned flags) {{ return {}; }}
     int cuDriverGetVersion(int* version) {{ *version = {}; return 0; }}
-    int cuDeviceGetCount(int* count) {{ *count = 1; return 0; }}
+    int cuDeviceGetCount(int* count) {{ *count = {}; return 0; }}
     int cuDeviceGetName(char* name) {{ *name = 'X'; return 0; }}
     int cuDeviceGetAttribute(int* value, int which) {{ *value = which == 75 ? {} : {}; return 0; }}
   )",
-                                            status, version, card / 10, card % 10));
+                              status, version, card > 0 ? 1 : 0, card / 10, card % 10));
   run_tool({"gcc", "-shared", "-fPIC", source, "-o", scratch.path("libcuda.so.1")});
   return "LD_LIBRARY_PATH=" + scratch.folder().string();
 }

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <cstdio>
 
-constexpr int count = 5500;
-constexpr int dims = 8;
+constexpr int count = 7000;
+constexpr int dims = 4;
 
 double points[count][dims];
 

@@ -153,14 +153,19 @@ class Experiment {
     Program named = {fast().name, after->build, after->folder, after->objects};
     const std::vector<Lead> leads = leads_in_code(*before, named);
     for (const Lead& lead : leads) {
-      if (lead.cure.empty()) return lead.cause;
+      if (lead.cure.empty()) return unproved(lead);
       Compile build = before->build;
       build.flags.push_back(flag_of(lead.cure));
       Program* cured = attempt(build, lead.cure);
-      if (cured == nullptr) return lead.cause;  // As when kernels use Eigen.
+      if (cured == nullptr) return unproved(lead);  // As when kernels use Eigen.
       if (closes_most(*before, *cured, *after)) return with_cure(lead);
     }
     return {};
+  }
+
+  Cause unproved(const Lead& lead) {
+    found_.notes.emplace_back("the change of compiler was timed; the reason is read from the code");
+    return lead.cause;
   }
 
   bool closes_most(Program& before, Program& cured, Program& after) {

@@ -62,8 +62,7 @@ std::string cause_text(const Cause& cause, const std::string& heading, bool alon
   std::vector<TextRow> rows;
   if (cause.share) {
     const std::string share = fmt::format("{:.0f}% of the gap", 100 * *cause.share);
-    rows.push_back(
-        {"", "Share", alone ? "the fix closes " + share : share + " reopens without it"});
+    rows.push_back({"", "Share", share + (alone ? "" : " reopens without it")});
   }
   std::string sources;
   for (const std::string& path : cause.sources) {

@@ -58,8 +58,9 @@ void find_mixed_toolkits(const Paths& paths, std::vector<Cause>& causes) {
     for (const Source odd : other->second) {
       causes.push_back(
           {.symbol = std::string(odd.second),
-           .text = fmt::format("the build takes {} from CUDA {} ({}), but {} from CUDA {} ({})", odd.first,
-                               other->first, odd.second, sound.first, usual->first, sound.second),
+           .text = fmt::format("the build takes {} from CUDA {} ({}), but {} from CUDA {} ({})",
+                               odd.first, other->first, odd.second, sound.first, usual->first,
+                               sound.second),
            .fix = fmt::format("take {} from CUDA {} too", odd.first, usual->first),
            .cmake = "configure a fresh folder with CMAKE_CUDA_COMPILER and "
                     "CUDAToolkit_ROOT in one toolkit"});

@@ -81,9 +81,15 @@ TEST_F(ExplainNvcc, SaysWhatIsNotOnPath) {
 TEST(ExplainRuns, FindsTwoFlagsThatMatterOnlyTogether) {
   const Scratch scratch;
   const std::string file = scratch.write("flags", "-DUNIQUE -DOTHER");
-  const Json found =
-      explained(asking("macros.cpp", "g++ -O2 -Wall", "g++ -O2 -DSORTED @" + file, 2));
-  EXPECT_THAT(blamed(found), testing::IsSupersetOf({"-DSORTED", "-DUNIQUE"}));
+  const std::string source = scratch.write("x.cpp", R"(#include <unistd.h>
+    int main() {
+    #if !defined(SORTED) || !defined(UNIQUE)
+      usleep(50000);
+    #endif
+      usleep(15000);
+    })");
+  const Json found = explained({source, "--a", "g++ -Wall", "--b", "g++ -DSORTED @" + file});
+  EXPECT_THAT(blamed(found), testing::UnorderedElementsAreArray({"-DSORTED", "-DUNIQUE"}));
   EXPECT_THAT(found.at("notes").dump(), HasSubstr("only together"));
 }
 

@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 
-#include "bench/cli/answer.hpp"
 #include "bench/cli/commands.hpp"
+#include "bench/cli/output.hpp"
 #include "bench/doctor/checks.hpp"
 #include "bench/report/text_table.hpp"
 #include "bench/toolchain/process.hpp"
@@ -28,11 +28,12 @@ doctor::Findings examine() {
 
 }  // namespace
 
-std::span<const Option> doctor_options() { return {&Answer::option, 1}; }
+std::span<const Option> doctor_options() { return {&findings_option, 1}; }
 
 Exit doctor_command(const Settings& settings) {
   constexpr std::array levels{"ok", "note", "warning", "fault"};
-  Answer answer(settings);
+  Output output(settings.text("json"));
+  output.open();
   fail_on_interrupt();
   std::vector<TextRow> rows;
   Json list = Json::array();
@@ -49,8 +50,8 @@ Exit doctor_command(const Settings& settings) {
   }
   const std::string verdict =
       faults == 0 ? "No fault" : fmt::format("{} fault{}", faults, faults == 1 ? "" : "s");
-  answer.give(fmt::format("{}\n{}.\n", align_columns(rows, 3), verdict),
-              {{"faults", faults}, {"findings", list}});
+  output.write(fmt::format("{}\n{}.\n", align_columns(rows, 3), verdict),
+               {{"faults", faults}, {"findings", list}});
   return faults == 0 ? Exit::ok : Exit::unavailable;
 }
 

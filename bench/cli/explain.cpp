@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 
-#include "bench/cli/answer.hpp"
 #include "bench/cli/commands.hpp"
+#include "bench/cli/output.hpp"
 #include "bench/doctor/driver.hpp"
 #include "bench/explain/experiment.hpp"
 #include "bench/explain/report.hpp"
@@ -18,7 +18,7 @@ constexpr std::array explain_option_list{
     Option{"run", "COMMAND", "how to run the program, as in '{exe} data.txt'"},
     Option{"stdin", "FILE", "the program's standard input (none)"},
     Option{"timeout", "SECONDS", "fail a run that takes longer (60)"},
-    Answer::option,
+    findings_option,
 };
 
 int first_card() {
@@ -74,10 +74,11 @@ Exit explain_command(const std::vector<std::string>& sources, const Settings& se
       refuse_to_replace(*json, input);
     }
   }
-  Answer answer(settings);
+  Output output(settings.text("json"));
+  output.open();
   const explain::Explanation found =
       sources.empty() ? explain_files(sides, settings) : explain_program(sources, sides, settings);
-  answer.give(explain::as_text(found), explain::as_json(found));
+  output.write(explain::as_text(found), explain::as_json(found));
   return found.conclusion == explain::Conclusion::unexplained ? Exit::inconclusive : Exit::ok;
 }
 

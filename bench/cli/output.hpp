@@ -9,6 +9,8 @@
 
 namespace assay {
 
+inline constexpr Option findings_option{"json", "FILE", "write the findings; - is standard output"};
+
 /// Where a command's text and JSON go, as `--json` says.
 class Output {
  public:

@@ -42,15 +42,12 @@ Functions functions_of(const CellFile& cell) {
 
 Json judge_pair(const Entrant& base, const Entrant& other, const Ratio& ratio) {
   constexpr size_t most_named = 5;
-  const auto hash = [](const Entrant& entrant) {
-    return entrant.measurement.row["cell"]["code_hash"];
-  };
   Json pair{{"ratio", ratio.value},
             {"low", ratio.low},
             {"high", ratio.high},
-            {"same_code", hash(base) == hash(other)},
-            {"same_speed", !ratio.differs()}};
-  if (hash(base) != hash(other) && ratio.differs()) {
+            {"same_code", same_code(base, other)},
+            {"same_speed", ratio.unclear() ? Json() : Json(!ratio.differs())}};
+  if (!same_code(base, other) && ratio.differs()) {
     Words names = differing_functions(functions_of(base.cell), functions_of(other.cell));
     names.resize(std::min(names.size(), most_named));
     pair["functions"] = names;

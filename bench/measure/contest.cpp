@@ -51,6 +51,7 @@ bool compare_heat(Heat& heat, double risk) {
     if (!timed(entrant) || !timed(heat[0])) continue;
     const Ratio ratio = paired_ratio(times(entrant), times(heat[0]), risk);
     doubt |= !ratio.differs() && std::max(ratio.value, 1 / ratio.value) > level_within;
+    doubt |= ratio.unclear() && !same_code(entrant, heat[0]);
     entrant.ratio = ratio;
   }
   return doubt;
@@ -66,6 +67,11 @@ auto shuffled_pointers(Range& range, std::mt19937& random) {
 }
 
 }  // namespace
+
+bool same_code(const Entrant& a, const Entrant& b) {
+  return a.measurement.row.at("cell").at("code_hash") ==
+         b.measurement.row.at("cell").at("code_hash");
+}
 
 void run_contest(Measurer& measurer, std::vector<Heat>& heats, size_t rounds, double risk,
                  Progress& progress) {

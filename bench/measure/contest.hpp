@@ -16,6 +16,9 @@ struct Entrant {
   std::optional<Ratio> ratio{};
 };
 
+/// Of two that have run.
+bool same_code(const Entrant& a, const Entrant& b);
+
 /// Cells that run one straight after the other in each round, and are compared with the first.
 using Heat = std::vector<Entrant>;
 

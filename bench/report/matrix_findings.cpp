@@ -54,7 +54,7 @@ std::string unequal_flags(const std::vector<MatrixLine>& pairs) {
   if (bare == pairs.end() || optimised == pairs.end()) return "";
   const double gap = compute_of(*bare->base) / compute_of(*optimised->row);
   if (gap < level_within) return "";
-  const bool same = optimised->pair->at("same_code") || optimised->pair->at("same_speed");
+  const bool same = optimised->pair->at("same_code") || optimised->pair->at("same_speed") == true;
   return fmt::format("  With no flags, .cpp takes {:.1f}x the time of .cu at O3. {}.\n", gap,
                      same
                          ? "At equal flags they are level, so the flags are the whole cause"

@@ -31,9 +31,10 @@ std::vector<MatrixLine> lines_of(const Json& rows, const Json& study, const std:
 std::string verdict_of(const MatrixLine& line) {
   const Json& pair = *line.pair;
   if (line.base->at("cell") == line.row->at("cell")) {
-    return pair.at("same_speed") ? "no difference" : "a false difference";
+    return pair.at("same_speed") == false ? "a false difference" : "no difference";
   }
   if (pair.at("same_code")) return "identical code";
+  if (pair.at("same_speed").is_null()) return "different code, too noisy to tell";
   return pair.at("same_speed") ? "different code, same speed" : "different code and speed";
 }
 

@@ -17,6 +17,11 @@ struct Ratio {
   [[nodiscard]] bool differs() const {
     return (low > 1 && value > level_within) || (high < 1 && value < 1 / level_within);
   }
+  /// Whether the interval is too wide to call the sides level, and yet shows no difference.
+  [[nodiscard]] bool unclear() const {
+    constexpr double widest = 1.25;
+    return !differs() && (high > widest || low < 1 / widest);
+  }
 };
 
 /// From three or more pairs of times, each pair taken close together. The true ratio lies outside

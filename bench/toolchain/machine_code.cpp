@@ -92,19 +92,30 @@ class ObjectFile {
     }
   }
 
+  /// A function's name, or a variable's name and first value.
+  [[nodiscard]] std::string identity_of(const Symbol& symbol) const {
+    const std::string_view bytes = sections_[symbol.section].bytes;
+    // The names of types hold nvcc's generated ones.
+    if (symbol.type != STT_OBJECT || symbol.value >= bytes.size() ||
+        symbol.name.starts_with("typeinfo"))
+      return symbol.name;
+    return fmt::format("{}={}", symbol.name, hash_text(bytes.substr(symbol.value, symbol.size)));
+  }
+
   /// A name, or the bytes of a constant that has none.
   [[nodiscard]] std::string target_of(const GElf_Rela& link) const {
     const Symbol& symbol = symbols_.at(GELF_R_SYM(link.r_info));
     // x86-64 counts a displacement from the end of its four bytes.
     const GElf_Sxword offset = link.r_addend + 4;
-    if (!symbol.name.empty()) return fmt::format("{}+{}", symbol.name, offset);
+    if (!symbol.name.empty()) return fmt::format("{}+{}", identity_of(symbol), offset);
     const Section& section = sections_[symbol.section];
     const size_t at = symbol.type == STT_SECTION
                           ? static_cast<size_t>(std::max<GElf_Sxword>(offset, 0))
                           : symbol.value;
     for (const size_t index : section.named) {
       const Symbol& inner = symbols_[index];
-      if (at - inner.value < inner.size) return fmt::format("{}+{}", inner.name, at - inner.value);
+      if (at - inner.value < inner.size)
+        return fmt::format("{}+{}", identity_of(inner), at - inner.value);
     }
     const std::string_view rest = section.bytes.substr(std::min(at, section.bytes.size()));
     if ((section.header.sh_flags & SHF_STRINGS) != 0) {

@@ -40,9 +40,9 @@ std::string stable_name(const std::string& symbol) {
 }
 
 std::string short_name(std::string name) {
-  constexpr std::string_view anonymous = "(anonymous namespace)::";
-  for (size_t at = 0; (at = name.find(anonymous, at)) != std::string::npos;) {
-    name.erase(at, anonymous.size());
+  for (const std::string_view noise : {"(anonymous namespace)::", "decltype(auto) "}) {
+    for (size_t at = 0; (at = name.find(noise, at)) != std::string::npos;)
+      name.erase(at, noise.size());
   }
   std::string outer;
   int depth = 0;

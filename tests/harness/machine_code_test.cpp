@@ -32,11 +32,20 @@ TEST(MachineCode, HashesWhatAFunctionRefersToAndNotWhereItLies) {
   }
 }
 
+TEST(MachineCode, HashesTheTablesThatAFunctionReads) {
+  const auto with = [](const std::string& value) {
+    return code_hash(compiled(
+        "static const int t[] = {1, 2, 3, " + value + "}; int at(int i) { return t[i]; }", "-O2"));
+  };
+  EXPECT_NE(with("8"), with("9"));
+}
+
 TEST(MachineCode, NamesAreStableAndShort) {
   EXPECT_EQ(stable_name("_ZN41_GLOBAL__N__34e1db08_9_plain_cpp_f68cd5394stepEj._omp_fn.3"),
             stable_name("_ZN12_GLOBAL__N_14stepEj._omp_fn.0"));
   EXPECT_EQ(short_name("void a::(anonymous namespace)::B<c<int>, 1>::run<d>(int)::{lambda()#1}"),
             "a::B::run");
+  EXPECT_EQ(short_name("decltype(auto) with_op<1>(int)"), "with_op");
   EXPECT_EQ(short_name("a::Kernel<float>::operator()(long) const"), "a::Kernel::operator()");
 }
 

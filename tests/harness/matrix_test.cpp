@@ -136,6 +136,8 @@ TEST(Ratio, IntervalsHoldTheirRiskAndFindARealGapThroughOutliers) {
   }
   EXPECT_LT(missed, 130);
   EXPECT_GT(found, 1900);
+  EXPECT_TRUE((Ratio{1.02, 0.7, 1.5}.unclear()));
+  EXPECT_FALSE((Ratio{1.02, 0.9, 1.15}.unclear()));
   const std::vector<double> zeros(3);
   EXPECT_EQ(paired_ratio(zeros, zeros, 0.05).high, 1);
 }

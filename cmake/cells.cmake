@@ -1,6 +1,6 @@
 # Cells: each is one source under one row of bazel/matrix.bzl, built by the program build-cell.
 set(ASSAY_HOST_ROWS "" CACHE STRING
-  "Ranked host rows for the default build, or all. Empty: the baseline and this processor's best")
+  "Ranked host rows for the default build, all or best. Empty: the baseline and this processor's best")
 set(ASSAY_SECOND_COMPILER "" CACHE STRING "Such as clang++, to build the matrix's host rows again")
 
 set(matrix_file "${PROJECT_SOURCE_DIR}/bazel/matrix.bzl")
@@ -104,7 +104,9 @@ function(assay_default_rows out)
       list(APPEND rows ${row})
     endif()
   endforeach()
-  if(NOT ASSAY_HOST_ROWS)
+  if(ASSAY_HOST_ROWS STREQUAL "best")
+    set(rows ${best})
+  elseif(NOT ASSAY_HOST_ROWS)
     set(rows O3 ${best})
     list(REMOVE_DUPLICATES rows)
   endif()

@@ -8,7 +8,7 @@
 namespace assay {
 namespace {
 
-enum Stream : u8 { coordinates, centres, membership };
+enum PointStream : u8 { coordinates, centres, membership };
 
 template <class T>
 ASSAY_MULTIVERSION void fill_uniform(T* values, size_t begin, size_t end, size_t dims, u64 seed) {

@@ -104,9 +104,9 @@ Header read_header(std::istream& file, const std::string& path) {
 
 /// Copies the file's values to their places in the table, a batch to a thread.
 template <class T>
-class TableReader {
+class ArrayReader {
  public:
-  TableReader(std::string path, const Header& header, const std::vector<size_t>& used,
+  ArrayReader(std::string path, const Header& header, const std::vector<size_t>& used,
               Points& points)
       : path_(std::move(path)), header_(header), place_(header.dims, unused), points_(&points) {
     for (size_t j = 0; j < used.size(); ++j) place_[used[j]] = j;
@@ -192,7 +192,7 @@ Points read_npy(const std::string& path, const ReadOptions& options) {
   const std::vector<size_t> used = choose_columns(columns, options, path);
   const Dtype own = header.type == "f4" ? Dtype::f32 : Dtype::f64;
   Points points = Points::allocate(header.n, used.size(), options.dtype.value_or(own));
-  with_type(points.dtype, [&]<class T>(T) { TableReader<T>(path, header, used, points).read(); });
+  with_type(points.dtype, [&]<class T>(T) { ArrayReader<T>(path, header, used, points).read(); });
   points.notes.push_back(fmt::format("read {} rows of a NumPy array of {}", header.n, header.type));
   name_columns(points, columns, used);
   return points;

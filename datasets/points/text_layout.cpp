@@ -13,7 +13,6 @@ namespace assay {
 namespace {
 
 using Fields = std::vector<std::string_view>;
-constexpr size_t npos = std::string_view::npos;
 
 bool is_number(std::string_view field) {
   return parse_number(field, '.').has_value() || parse_number(field, ',').has_value();

@@ -8,8 +8,6 @@
 namespace assay {
 namespace {
 
-constexpr size_t npos = std::string_view::npos;
-
 /// The quote that closes the one at `open`, or npos.
 size_t closing_quote(std::string_view record, size_t open) {
   size_t at = record.find('"', open + 1);

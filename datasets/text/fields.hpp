@@ -10,6 +10,8 @@
 
 namespace assay {
 
+inline constexpr std::size_t npos = std::string_view::npos;
+
 /// As a delimiter: any run of spaces and tabs.
 inline constexpr char blanks = ' ';
 

@@ -44,9 +44,7 @@ explain::Explanation explain_files(const Words& paths, const Settings& settings)
   settings.forbid({"run", "stdin", "timeout"}, "needs a SOURCE to build; logs are only read");
   for (const std::string& path : paths) {
     const Words words = split_words(path);
-    const auto is_compiler = [](const auto& word) {
-      return explain::compiler_dialect(word).has_value();
-    };
+    const auto is_compiler = [](const auto& word) { return compiler_dialect(word).has_value(); };
     if (std::ranges::any_of(words, is_compiler) && !std::filesystem::exists(path)) {
       fail(Exit::usage,
            "there is no log '{}'; to build with it, name the source first: "
@@ -55,6 +53,20 @@ explain::Explanation explain_files(const Words& paths, const Settings& settings)
     }
   }
   return explain::explain_logs(paths, first_card());
+}
+
+/// Each word of the commands, and each part of one that may name a file, as in --in=FILE or @FILE.
+Words files_named_in(const Words& commands) {
+  Words names;
+  for (const std::string& command : commands) {
+    for (const std::string& word : split_words(command)) {
+      names.push_back(word);
+      for (const std::string& item : explain::list_items(word)) {
+        names.push_back(item.substr(item.find_first_of("=@") + 1));
+      }
+    }
+  }
+  return names;
 }
 
 }  // namespace
@@ -70,9 +82,10 @@ Exit explain_command(const std::vector<std::string>& sources, const Settings& se
     if (const auto given = settings.text(name)) sides.push_back(*given);
   }
   if (const auto json = settings.text("json")) {
-    for (const std::string& input : sources + sides + Words{settings.text("stdin").value_or("")}) {
-      refuse_to_replace(*json, input);
-    }
+    Words inputs = sources + sides + Words{settings.text("stdin").value_or("")};
+    if (!sources.empty())
+      inputs = inputs + files_named_in(sides + Words{settings.text("run").value_or("")});
+    for (const std::string& input : inputs) refuse_to_replace(*json, input);
   }
   Output output(settings.text("json"));
   output.open();

@@ -5,8 +5,8 @@
 
 #include "bench/doctor/checks.hpp"
 #include "bench/doctor/probe.hpp"
-#include "bench/flags/compile.hpp"
 #include "bench/measure/machine.hpp"
+#include "bench/toolchain/compilers.hpp"
 #include "datasets/base/read_file.hpp"
 #include "datasets/base/resources.hpp"
 
@@ -85,8 +85,7 @@ void check_processor(const std::vector<CellFile>& cells, Findings& findings) {
 std::string check_host_compiler(Findings& findings) {
   const char* topic = "host compiler";
   Words compiler = split_words(variable("CXX"));
-  if (compiler.size() > 1 && explain::compiler_dialect(compiler[1]))
-    compiler.erase(compiler.begin());
+  if (compiler.size() > 1 && compiler_dialect(compiler[1])) compiler.erase(compiler.begin());
   if (compiler.empty()) compiler = {"g++"};
   const auto path = find_program(compiler[0]);
   if (!path) {

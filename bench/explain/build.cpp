@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "bench/flags/linker.hpp"
 #include "bench/logs/symptoms.hpp"
 #include "bench/toolchain/process.hpp"
 #include "datasets/base/fail.hpp"
@@ -16,7 +17,25 @@ bool is_launcher(std::string_view word) {
   return std::ranges::count(std::array{"env", "ccache", "sccache", "distcc"}, file_name(word)) > 0;
 }
 
+void find_file(std::string& file) {
+  if (!fs::is_regular_file(file)) fail(Exit::usage, "there is no file {}", file);
+  file = fs::absolute(file).lexically_normal();
+}
+
+/// A compiler that finds no profile, or one that does not fit, only warns.
+void refuse_profile(const Flag& flag) {
+  for (const char* name : {"-fprofile-use", "-fprofile-instr-use", "-fprofile-sample-use",
+                           "-fauto-profile", "-fbranch-probabilities"}) {
+    if (!flag.text.starts_with(name)) continue;
+    fail(Exit::usage,
+         "{} cannot be timed: a profile fits the objects that it was made from, and explain "
+         "builds others in a scratch folder; leave it out of both commands",
+         flag.text);
+  }
+}
+
 void make_absolute(Flag& flag) {
+  if (flag.is_input()) find_file(flag.text);
   const bool reads = flag.rule->role == Role::path || flag.rule->role == Role::host_path ||
                      (flag.text.starts_with("-ccbin=") && flag.text.find('/') != std::string::npos);
   std::error_code error;
@@ -41,13 +60,9 @@ void resolve_files(Compile& build, const Words& sources) {
   Words own;
   for (const std::string& source : sources) own.push_back(adopt_source(build, source));
   build.sources = own + build.sources;
-  for (Words* files : {&build.sources, &build.inputs}) {
-    for (std::string& file : *files) {
-      if (!fs::is_regular_file(file)) fail(Exit::usage, "there is no file {}", file);
-      file = fs::absolute(file).lexically_normal();
-    }
-  }
+  std::ranges::for_each(build.sources, find_file);
   std::ranges::for_each(build.flags, make_absolute);
+  root_linker_inputs(build.flags);
   if (!build.unread.empty()) fail(Exit::usage, "cannot read flags from {}", build.unread.front());
 }
 
@@ -104,6 +119,7 @@ Compile plan_build(const std::string& command, const Words& sources) {
       build.flags.push_back(assignment(word));
     }
   }
+  std::ranges::for_each(build.flags, refuse_profile);
   resolve_files(build, sources);
   return build;
 }
@@ -128,7 +144,7 @@ Words compile_command(const Compile& build, const std::string& source) {
 }
 
 Words link_command(const Compile& build, const Words& objects) {
-  return Words{build.program} + objects + build.inputs + flags_of(build, true);
+  return Words{build.program} + objects + flags_of(build, true);
 }
 
 }  // namespace assay::explain

@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "bench/explain/build.hpp"
+#include "bench/toolchain/machine_code.hpp"
 #include "bench/toolchain/process.hpp"
 #include "bench/toolchain/steps.hpp"
 #include "bench/toolchain/symbols.hpp"
@@ -141,9 +142,8 @@ std::string compiler_of(const Program& program, View& view) {
                      fmt::join(split_words(view.macros["__VERSION__"]), " "));
 }
 
-}  // namespace
-
-Functions code_of(const Program& program) {
+/// Its host functions, and one entry for its kernels. Nothing if its objects show no function.
+std::optional<Functions> code_of(const Program& program) {
   Functions code;
   const auto add = [&](const Functions& part) {
     for (const auto& [name, function] : part) {
@@ -151,11 +151,23 @@ Functions code_of(const Program& program) {
       code[name].bytes += function.bytes;
     }
   };
-  for (const std::string& object : program.objects) add(functions_in(object));
+  try {
+    for (const std::string& object : program.objects) add(functions_in(object));
+  } catch (const Error&) {
+    return std::nullopt;  // As for clang's bitcode.
+  }
+  if (code.empty()) return std::nullopt;
   for (const std::filesystem::path& file : std::filesystem::directory_iterator(program.folder)) {
     if (file.extension() == ".ptx") add(ptx_in(file));
   }
   return code;
+}
+
+}  // namespace
+
+bool have_same_code(const Program& a, const Program& b) {
+  const auto code = code_of(a);
+  return code && code == code_of(b);
 }
 
 bool has_kernels(const Program& program) {
@@ -165,14 +177,25 @@ bool has_kernels(const Program& program) {
 }
 
 std::vector<Lead> leads_in_code(const Program& slow, const Program& fast) {
-  const Words functions = differing_functions(code_of(slow), code_of(fast));
-  if (functions.empty()) return {};
+  const auto slow_code = code_of(slow);
+  const auto fast_code = code_of(fast);
+  const bool known = slow_code && fast_code;
+  const Words functions =
+      slow_code && fast_code ? differing_functions(*slow_code, *fast_code) : Words{};
   std::array views{view_of(slow), view_of(fast)};
   const std::vector<MacroTest> tests = compiler_tests(views[0], views[1]);
-  std::vector<Lead> leads = overload_leads(slow, fast);
+  // A test may change only data, which leaves the functions alike.
+  if (known && functions.empty() && tests.empty()) return {};
+  std::vector<Lead> leads = known ? overload_leads(slow, fast) : std::vector<Lead>();
   if (const auto lead = eigen_lead(slow, views, tests)) leads.insert(leads.begin(), *lead);
-  const std::string differs = "the machine code differs in " + first_few(functions);
-  Cause last{.symbol = functions.front()};
+  std::string differs =
+      known ? "no function's machine code differs" : "the objects hold no machine code to compare";
+  Cause last{.symbol =
+                 tests.empty() ? std::string(file_name(slow.build.program)) : tests.front().macro};
+  if (!functions.empty()) {
+    differs = "the machine code differs in " + first_few(functions);
+    last.symbol = functions.front();
+  }
   if (!tests.empty()) {
     Words places;
     for (const MacroTest& test : tests) places.push_back(test.place);

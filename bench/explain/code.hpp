@@ -3,12 +3,11 @@
 
 #include "bench/explain/workshop.hpp"
 #include "bench/flags/explanation.hpp"
-#include "bench/toolchain/machine_code.hpp"
 
 namespace assay::explain {
 
-/// Its host functions, and one entry for its kernels.
-Functions code_of(const Program& program);
+/// False also if that is unknown, as when -flto leaves no machine code in the objects.
+bool have_same_code(const Program& a, const Program& b);
 
 bool has_kernels(const Program& program);
 

@@ -67,10 +67,9 @@ class Experiment {
   }
 
   void conclude_level(const Ratio& ratio) {
-    const bool same = code_of(*sides_[0]) == code_of(*sides_[1]);
+    const bool same = have_same_code(*sides_[0], *sides_[1]);
     if (same) found_.notes.emplace_back("their functions compile to the same machine code");
-    constexpr double widest = 1.5;
-    if (!same && (ratio.high > widest || ratio.low < 1 / widest)) {
+    if (!same && ratio.unclear()) {
       found_.conclusion = Conclusion::unexplained;
       found_.notes.emplace_back("the times vary too much to tell; try a quieter machine");
       return;
@@ -114,7 +113,7 @@ class Experiment {
     });
     for (const Culprit& culprit : solution.culprits) {
       const Factor& factor = factors_[culprit.index];
-      Cause cause = factor ? blame_side(*factor, slow_, slow().build.dialect)
+      Cause cause = factor ? blame_flags(*factor, slow_, slow().build.dialect)
                            : blame_compiler(culprit.index, solution.moved());
       cause.share = culprit.share;
       if (!culprit.share) cause.text += "; the other changes do not build or run without it";
@@ -136,7 +135,7 @@ class Experiment {
       found_.notes.emplace_back("the causes matter only together: each alone does little");
     }
     if (explained) return;
-    found_.notes.emplace_back(code_of(slow()) == code_of(fast())
+    found_.notes.emplace_back(have_same_code(slow(), fast())
                                   ? "their functions compile to the same machine code, so the gap "
                                     "lies in linking, start-up, where data falls, or noise"
                                   : "no set of the differences closed the gap in fresh runs");

@@ -38,6 +38,11 @@ std::string sides_text(const Explanation& found) {
   return align_columns(rows, 4);
 }
 
+const char* outputs_text(std::optional<bool> equal) {
+  if (!equal) return "There is no steady output to compare.";
+  return *equal ? "The outputs are equal." : "The outputs differ.";
+}
+
 std::string verdict_text(const Explanation& found) {
   if (!found.ratio) {
     const char* none = found.sides.size() > 1 ? " No difference is known to change the speed."
@@ -51,11 +56,10 @@ std::string verdict_text(const Explanation& found) {
   const char* start = "";
   if (found.conclusion == Conclusion::no_difference) start = "No difference: ";
   if (found.conclusion == Conclusion::unexplained) start = "Unexplained: ";
-  return fmt::format(
-      "{}{} takes {:.2f}x as long as {} ({:.0f}% interval {:.2f} to {:.2f}). {}\n", start,
-      side_names.at(turned ? 1 : 0), ratio.value, side_names.at(turned ? 0 : 1), 100 * (1 - risk),
-      ratio.low, ratio.high,
-      found.outputs_equal.value_or(false) ? "The outputs are equal." : "The outputs differ.");
+  return fmt::format("{}{} takes {:.2f}x as long as {} ({:.0f}% interval {:.2f} to {:.2f}). {}\n",
+                     start, side_names.at(turned ? 1 : 0), ratio.value,
+                     side_names.at(turned ? 0 : 1), 100 * (1 - risk), ratio.low, ratio.high,
+                     outputs_text(found.outputs_equal));
 }
 
 std::string cause_text(const Cause& cause, const std::string& heading, bool alone) {

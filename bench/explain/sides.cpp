@@ -67,11 +67,11 @@ void check_images(const Program& program, int card, Explanation& found) {
 }
 
 void note_runs(const Program& a, const Program& b, Explanation& found) {
-  const auto difference = a.output.difference_from(b.output);
-  found.outputs_equal = !difference;
-  if (difference) found.notes.push_back("in the output, " + *difference);
+  const auto [equal, difference] = a.output.match(b.output);
+  found.outputs_equal = equal;
+  if (!difference.empty()) found.notes.push_back("in the output, " + difference);
   if (a.output.varies() || b.output.varies()) {
-    found.notes.emplace_back("lines of output that change from run to run are not compared");
+    found.notes.emplace_back("words of output that change from run to run are not compared");
   }
   if (a.output.size() == most_output) {
     found.notes.push_back(

@@ -4,8 +4,8 @@
 #include <array>
 #include <utility>
 
+#include "bench/flags/linker.hpp"
 #include "datasets/base/read_file.hpp"
-#include "datasets/text/fields.hpp"
 
 namespace assay::explain {
 namespace {
@@ -34,8 +34,10 @@ class CommandParser {
         read_options(word.substr(1), context);
       } else if (word.starts_with('-') || (for_cl && !is_source(word))) {
         take(read_flag(words, at, context.reader), context);
+      } else if (is_source(word)) {
+        compile_.sources.push_back(word);
       } else if (!word.empty()) {
-        (is_source(word) ? compile_.sources : compile_.inputs).push_back(word);
+        compile_.flags.push_back(input_file(word));
       }
     }
   }
@@ -65,8 +67,7 @@ class CommandParser {
     const bool lists = role == Role::macro || role == Role::path || role >= Role::for_host;
     if (lists && context.reader == Dialect::nvcc && flag.value_at > 0) {
       for (const std::string& item : list_items(flag.value())) take_item(flag, item, context);
-    } else if (role < Role::dropped &&
-               (role != Role::link || flag.text.find("-Map") == std::string::npos)) {
+    } else if (role < Role::dropped) {
       compile_.flags.push_back(std::move(flag));
     }
   }
@@ -77,8 +78,8 @@ class CommandParser {
     } else if (list.rule->role == Role::for_host) {
       // nvcc leaves it to a shell to split these, so the words of all items run together.
       host_words_ = host_words_ + split(item);
-      const bool for_cl =
-          surroundings_.windows || (item.starts_with('/') && host_words_.size() == 1);
+      const bool on_windows = surroundings_.windows && !compile_.program.starts_with('/');
+      const bool for_cl = on_windows || (item.starts_with('/') && host_words_.size() == 1);
       if (!awaits_value(host_words_)) {
         read(std::exchange(host_words_, {}), 0,
              {for_cl ? Dialect::msvc : Dialect::gnu, true, context.origin});
@@ -127,28 +128,6 @@ void order_as_nvcc(std::vector<Flag>& flags) {
 
 }  // namespace
 
-std::string_view file_name(std::string_view path) {
-  const auto last = std::find_if(path.rbegin(), path.rend(),
-                                 [](char c) { return c == '/' || c == '\\' || c == '>'; });
-  return path.substr(static_cast<size_t>(path.rend() - last));
-}
-
-std::optional<Dialect> compiler_dialect(std::string_view program) {
-  constexpr std::array<std::string_view, 19> gnu_like{
-      "cc",     "c++",   "gcc",        "g++",     "clang", "clang++", "icc",
-      "icpc",   "icx",   "icpx",       "nvc",     "nvc++", "mpicc",   "mpicxx",
-      "mpic++", "hipcc", "wrapper.sh", "mpiicpx", "em++"};
-  const std::string lower = lowered(file_name(program));
-  std::string_view name = lower;
-  if (name.ends_with(".exe")) name.remove_suffix(4);
-  name = name.substr(0, name.find_last_not_of("0123456789.-") + 1);  // A version.
-  name = name.substr(name.find_last_of("-_") + 1);                   // A target.
-  if (name == "nvcc") return Dialect::nvcc;
-  if (name == "cl") return Dialect::msvc;
-  if (std::ranges::find(gnu_like, name) != gnu_like.end()) return Dialect::gnu;
-  return std::nullopt;
-}
-
 bool is_source(std::string_view word) {
   constexpr std::array<std::string_view, 9> endings{".c",  ".cc", ".cpp", ".cxx", ".c++",
                                                     ".cu", ".C",  ".CPP", ".CU"};
@@ -166,6 +145,7 @@ Compile parse_compile(const Words& words, const Surroundings& surroundings) {
     parser.read_variable(nvcc_append);
     order_as_nvcc(compile.flags);
   }
+  drop_linker_outputs(compile.flags);
   return compile;
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
 
 #include "bench/flags/flag.hpp"
 
@@ -14,7 +13,6 @@ struct Compile {
   std::vector<Flag> flags{};  ///< In the order in which the host compiler meets them.
   std::string language{};     ///< The value of -x.
   Words sources{};
-  Words inputs{};  ///< Objects, libraries and any other words.
   Words unread{};  ///< Files of flags that could not be read.
   bool makes_code = true;
 };
@@ -28,12 +26,6 @@ struct Surroundings {
 
 inline constexpr std::string_view nvcc_prepend = "NVCC_PREPEND_FLAGS";
 inline constexpr std::string_view nvcc_append = "NVCC_APPEND_FLAGS";
-
-/// The last part of a path of either system.
-std::string_view file_name(std::string_view path);
-
-/// If `program` has a known compiler's name.
-std::optional<Dialect> compiler_dialect(std::string_view program);
 
 bool is_source(std::string_view word);
 

@@ -25,10 +25,64 @@ int gain_of(const std::vector<Flag>& flags) {
   return flags.empty() ? 0 : flags.back().rule->effect.gain;
 }
 
-std::string texts_of(const std::vector<Flag>& flags) {
-  std::string text;
-  for (const Flag& flag : flags) text += (text.empty() ? "" : " ") + flag.text;
-  return text;
+bool is_ordered(std::string_view topic) {
+  return topic == includes_topic || topic == system_includes_topic ||
+         topic == library_folders_topic || topic == linking_topic;
+}
+
+/// Takes off what both lists start with, and what they end with while each keeps a flag. So to
+/// replace one stretch with the other, or to append it, gives the other list.
+void trim_shared(std::vector<Flag>& a, std::vector<Flag>& b) {
+  const auto [in_a, in_b] = std::ranges::mismatch(a, b, {}, &Flag::text, &Flag::text);
+  a.erase(a.begin(), in_a);
+  b.erase(b.begin(), in_b);
+  while (a.size() > 1 && b.size() > 1 && a.back().text == b.back().text) {
+    a.pop_back();
+    b.pop_back();
+  }
+}
+
+using Topics = std::map<std::string, Difference>;
+
+/// -Ofast is much like -O3 -ffast-math, so beside it -fno-fast-math is not the default.
+void allow_for_ofast(Topics& topics) {
+  Difference& level = topics[std::string(optimisation_topic)];
+  Difference& math = topics[std::string(fast_math_topic)];
+  const std::array ofast{texts_of(level.sides[0]) == "-Ofast",
+                         texts_of(level.sides[1]) == "-Ofast"};
+  const auto relaxed = [&](size_t side) {
+    return math.sides.at(side).empty() ? ofast.at(side) : gain_of(math.sides.at(side)) > 0;
+  };
+  const std::array relaxes{relaxed(0), relaxed(1)};
+  math.offset = relaxes[0] == relaxes[1];
+  for (const size_t side : {0UL, 1UL}) {
+    if (!ofast.at(side)) continue;
+    const bool gains = relaxes.at(side) && !relaxes.at(1 - side);
+    if (!gains && texts_of(level.sides.at(1 - side)) == "-O3") level.offset = true;
+    if (relaxes.at(side) || math.offset) continue;
+    static const Rule undoing = [] {
+      const Rule& fast = *flag_of("-ffast-math").rule;
+      return Rule{
+          "-fno-fast-math", fast.topic, fast.role, {Sense::known, -fast.effect.gain}, fast.why};
+    }();
+    math.sides.at(side).back().rule = &undoing;
+  }
+}
+
+/// A side's -march may hold the extension, such as -mavx2, that it seems to lack. And extensions
+/// may hold all that a named -march does.
+void allow_for_march(Topics& topics) {
+  static const Rule* const extension = flag_of("-mavx2").rule;
+  Difference& march = topics[std::string(instructions_topic)];
+  for (auto& [topic, difference] : topics) {
+    for (const size_t side : {0UL, 1UL}) {
+      const std::vector<Flag>& own = difference.sides.at(side);
+      const std::vector<Flag>& other = march.sides.at(1 - side);
+      if (own.empty() || own.back().rule != extension || gain_of(other) <= 0) continue;
+      if (difference.sides.at(1 - side).empty()) difference.offset = true;
+      if (other.back().text != "-march=native") march.offset = true;
+    }
+  }
 }
 
 std::string spelled_for(const std::vector<Flag>& flags, Dialect compiler) {
@@ -45,6 +99,7 @@ std::string spelled_for(const std::vector<Flag>& flags, Dialect compiler) {
 const Flag& telling_flag(const Difference& difference, size_t slow) {
   const std::vector<Flag>& bad = difference.sides.at(slow);
   const std::vector<Flag>& good = difference.sides.at(1 - slow);
+  if (is_ordered(difference.topic) && !good.empty()) return good.front();
   return !bad.empty() && meanings(good).empty() ? bad.back() : good.back();
 }
 
@@ -53,8 +108,9 @@ void advise_adding(Cause& cause, const std::vector<Flag>& good, Dialect compiler
   const Role role = flag.rule->role;
   const std::string spelled = spelled_for(good, compiler);
   if (role == Role::link || flag.text.starts_with("-L")) {
-    cause.cmake = fmt::format("target_link_libraries(TARGET PRIVATE {})", flag.text);
-    cause.bazel = "--linkopt=" + flag.text;
+    cause.cmake = fmt::format("target_link_libraries(TARGET PRIVATE {})", texts_of(good));
+    cause.bazel =
+        fmt::format("--linkopt={}", fmt::join(split_words(texts_of(good)), " --linkopt="));
     return;
   }
   // CMAKE_CXX_FLAGS and OpenMP's target do not reach .cu files.
@@ -87,7 +143,13 @@ void advise_removing(Cause& cause, const Flag& flag, Dialect compiler) {
 
 }  // namespace
 
-int Difference::lean() const { return gain_of(sides[1]) - gain_of(sides[0]); }
+std::string texts_of(const std::vector<Flag>& flags) {
+  std::string text;
+  for (const Flag& flag : flags) text += (text.empty() ? "" : " ") + flag.text;
+  return text;
+}
+
+int Difference::lean() const { return offset ? 0 : gain_of(sides[1]) - gain_of(sides[0]); }
 
 int Difference::weight() const {
   if (lean() != 0) return std::max(std::abs(lean()), unknown_weight + 1);
@@ -111,18 +173,28 @@ std::string Difference::label() const {
 }
 
 std::vector<Difference> differences(const std::vector<Flag>& a, const std::vector<Flag>& b) {
-  std::map<std::string, std::array<std::vector<Flag>, 2>> topics;
+  Topics topics;
   for (const size_t side : {0UL, 1UL}) {
     for (const Flag& flag : side == 0 ? a : b) {
-      std::vector<Flag>& held = topics[flag.topic()].at(side);
+      std::vector<Flag>& held = topics[flag.topic()].sides.at(side);
       const std::string_view topic = flag.rule->topic;
-      if (topic != architectures_topic && topic != sanitizers_topic) held.clear();
+      if (topic != architectures_topic && topic != sanitizers_topic && !is_ordered(topic)) {
+        held.clear();
+      }
       held.push_back(flag);
     }
   }
+  allow_for_ofast(topics);
+  allow_for_march(topics);
   std::vector<Difference> found;
-  for (auto& [topic, sides] : topics) {
-    if (meanings(sides[0]) != meanings(sides[1])) found.push_back({topic, std::move(sides)});
+  for (auto& [topic, difference] : topics) {
+    auto& [in_a, in_b] = difference.sides;
+    if (is_ordered(topic)) trim_shared(in_a, in_b);
+    const bool same =
+        is_ordered(topic) ? in_a.empty() && in_b.empty() : meanings(in_a) == meanings(in_b);
+    if (same) continue;
+    difference.topic = topic;
+    found.push_back(std::move(difference));
   }
   std::ranges::stable_sort(found, std::greater(), &Difference::weight);
   return found;
@@ -158,6 +230,8 @@ Cause blame(const Difference& difference, size_t slow, Dialect compiler) {
     cause.fix = fmt::format("replace {}{} with {}", texts_of(bad),
                             from.empty() ? "" : " in " + from, spelled_for(good, compiler));
   }
+  // What a build system adds comes after the flags that it must replace.
+  if (is_ordered(difference.topic) && !bad.empty()) return cause;
   if (flag.rule->role == Role::environment) {
     cause.fix += " in the environment";
   } else if (!meanings(good).empty() || bad.empty()) {

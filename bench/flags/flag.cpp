@@ -10,6 +10,7 @@ namespace {
 constexpr Rule other_host_flag{"", "", Role::host};
 constexpr Rule other_device_flag{"", "", Role::device};
 constexpr Rule variable_rule{"", "", Role::environment};
+constexpr Rule input_rule{"*", linking_topic, Role::link};
 
 struct Spelling {
   std::string_view name;  ///< Without its first character, which for cl is - or /.
@@ -170,6 +171,8 @@ bool is_assignment(std::string_view word) {
 }
 
 Flag assignment(const std::string& word) { return {&variable_rule, word}; }
+
+Flag input_file(const std::string& word) { return {&input_rule, word}; }
 
 Words list_items(std::string_view list) {
   Words items(1);

@@ -3,11 +3,9 @@
 
 #include "bench/flags/table.hpp"
 #include "bench/toolchain/command.hpp"
+#include "bench/toolchain/compilers.hpp"
 
 namespace assay::explain {
-
-/// Whose flags a word is among.
-enum class Dialect : std::uint8_t { gnu, nvcc, msvc };
 
 struct Flag {
   const Rule* rule = nullptr;
@@ -18,6 +16,8 @@ struct Flag {
   std::string origin{};  ///< The variable or file that it came from, if any.
 
   [[nodiscard]] std::string_view value() const { return std::string_view(text).substr(value_at); }
+  /// Whether it is an object, a library or another word that is neither an option nor a source.
+  [[nodiscard]] bool is_input() const { return rule->role == Role::link && text[0] != '-'; }
   [[nodiscard]] std::string topic() const;
   /// Equal for two spellings of one thing.
   [[nodiscard]] std::string_view meaning() const;
@@ -34,6 +34,9 @@ Flag flag_of(std::string_view text, Dialect reader = Dialect::gnu);
 /// Whether a word is NAME=VALUE.
 bool is_assignment(std::string_view word);
 Flag assignment(const std::string& word);
+
+/// It stands among the flags, since its place among those of the linker matters.
+Flag input_file(const std::string& word);
 
 /// The items of one of nvcc's lists: split at commas that are neither escaped nor quoted.
 Words list_items(std::string_view list);

@@ -59,6 +59,13 @@ inline constexpr std::string_view architectures_topic = "GPU architectures";
 inline constexpr std::string_view sanitizers_topic = "sanitizers";
 inline constexpr std::string_view openmp_topic = "OpenMP";
 inline constexpr std::string_view instructions_topic = "instruction set";
+inline constexpr std::string_view fast_math_topic = "fast math";
+
+// The flags on each of these make one list, whose order matters.
+inline constexpr std::string_view includes_topic = "include folders";
+inline constexpr std::string_view system_includes_topic = "system include folders";
+inline constexpr std::string_view library_folders_topic = "library folders";
+inline constexpr std::string_view linking_topic = "libraries and linker options";
 
 std::span<const Rule> flag_rules();
 

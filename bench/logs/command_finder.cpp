@@ -42,10 +42,20 @@ void set_variable(Words& variables, const std::string& word) {
   variables.push_back(word);
 }
 
+/// Make's quotes are `these', 'these' or, in a UTF-8 locale, curly ones of three bytes.
+std::string_view unquoted(std::string_view text) {
+  const size_t width = text.starts_with("\u2018") ? 3 : 1;
+  return text.size() < 2 * width ? "" : text.substr(width, text.size() - (2 * width));
+}
+
 }  // namespace
 
 bool is_for_windows(std::string_view text) {
-  if (text.find(".exe") != std::string::npos) return true;
+  // Only a compiler's name counts, since on Linux too a program may be called app.exe.
+  for (size_t at = 0; (at = text.find(".exe", at)) != std::string::npos; ++at) {
+    const size_t start = text.find_last_of(" \t\"'(=", at) + 1;
+    if (compiler_dialect(text.substr(start, at - start))) return true;
+  }
   for (size_t at = 0; (at = text.find('\\', at)) < text.size() - 1; at += 2) {
     const bool after_drive = at > 0 && text[at - 1] == ':';
     if (after_drive || std::isalnum(static_cast<unsigned char>(text[at + 1])) != 0) return true;
@@ -115,9 +125,8 @@ bool CommandFinder::take(Words command, const Surroundings& surroundings) {
 void CommandFinder::follow_make(std::string_view line) {
   constexpr std::string_view entering = ": Entering directory ";
   if (const size_t at = line.find(entering); at != std::string::npos) {
-    const std::string_view quoted = line.substr(std::min(at + entering.size() + 1, line.size()));
     outer_.push_back(standing_.folder);
-    standing_.folder = home_ / quoted.substr(0, quoted.size() - 1);
+    standing_.folder = home_ / unquoted(line.substr(at + entering.size()));
   } else if (!outer_.empty() && line.find(": Leaving directory ") != std::string::npos) {
     standing_.folder = outer_.back();
     outer_.pop_back();

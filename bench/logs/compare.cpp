@@ -66,6 +66,11 @@ std::array<std::vector<Flag>, 2> expected_flags(const Log& log) {
   return expected;
 }
 
+/// Whether a side seems to lack a flag that may be in a file that could not be read.
+bool may_be_unread(const Difference& difference, size_t side, const Compile& recipe) {
+  return difference.sides.at(side).empty() && !recipe.unread.empty();
+}
+
 /// What slows one log's build, leaving out the topics in `told`.
 std::vector<Cause> slow_settings(const Log& log, const std::set<std::string>& told) {
   const auto expected = expected_flags(log);
@@ -81,6 +86,7 @@ std::vector<Cause> slow_settings(const Log& log, const std::set<std::string>& to
     });
     for (const Difference& difference : differences(known, good)) {
       if (difference.lean() <= 0 || told.contains(difference.topic)) continue;
+      if (may_be_unread(difference, 0, recipe)) continue;
       Cause cause = blame(difference, 0, recipe.dialect);
       const bool uneven =
           difference.topic == openmp_topic || difference.topic == instructions_topic;
@@ -136,7 +142,8 @@ std::set<std::string> compare_logs(const Log& a, const Log& b, Explanation& foun
       others[1].insert(fmt::format("{}", fmt::join(programs, " vs ")));
     paired += sources.size();
     for (const Difference& difference : differences(recipes[0]->flags, recipes[1]->flags)) {
-      if (difference.lean() == 0) {
+      if (difference.lean() == 0 || may_be_unread(difference, 0, *recipes[0]) ||
+          may_be_unread(difference, 1, *recipes[1])) {
         others.at(difference.weight() > 0 ? 1 : 0).insert(difference.label());
         continue;
       }

@@ -19,8 +19,8 @@ Paths paths_in(std::span<const Compile> commands) {
   Paths paths;
   for (const Compile& command : commands) {
     if (command.dialect == Dialect::nvcc) paths["nvcc"].insert(command.program);
-    paths["libraries"].insert(command.inputs.begin(), command.inputs.end());
     for (const Flag& flag : command.flags) {
+      if (flag.is_input()) paths["libraries"].insert(flag.text);
       if (flag.rule->role != Role::path) continue;
       paths[flag.text.starts_with("-L") ? "libraries" : "headers"].insert(flag.value());
     }

@@ -120,12 +120,17 @@ class LogReader {
 
   void add(Compile&& compile, const fs::path& folder) {
     log_.unread.insert(compile.unread.begin(), compile.unread.end());
-    std::erase_if(compile.inputs, [](const std::string& word) {
-      return !file_name(word).starts_with("libcu") && !file_name(word).starts_with("cudart");
+    std::erase_if(compile.flags, [](const Flag& flag) {
+      if (!flag.is_input()) return false;
+      const std::string_view name = file_name(flag.text);
+      return !name.starts_with("libcu") && !name.starts_with("cudart");
     });
+    // CMake's includes_CUDA.rsp and the like hold only folders.
+    std::erase_if(compile.unread,
+                  [](const std::string& path) { return file_name(path).starts_with("includes"); });
     std::string key = compile.program;
     for (const Flag& flag : compile.flags) key.append("\n").append(flag.text).append(flag.origin);
-    for (const std::string& input : compile.inputs) key.append("\n").append(input);
+    if (!compile.unread.empty()) key += "\n@";
     const auto [known, fresh] = recipes_.try_emplace(std::move(key), log_.recipes.size());
     for (std::string& source : std::exchange(compile.sources, {})) {
       std::ranges::replace(source, '\\', '/');

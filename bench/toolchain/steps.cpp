@@ -1,15 +1,12 @@
 #include "bench/toolchain/steps.hpp"
 
 #include <algorithm>
-#include <filesystem>
 #include <sstream>
 
 #include "bench/toolchain/process.hpp"
 #include "datasets/base/fail.hpp"
 
 namespace assay {
-
-bool is_nvcc(std::string_view program) { return std::filesystem::path(program).stem() == "nvcc"; }
 
 Steps steps_of(const Words& command, const Words& environment) {
   if (!is_nvcc(command.front())) return {command, command, {}};

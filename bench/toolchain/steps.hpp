@@ -4,6 +4,7 @@
 #include <map>
 
 #include "bench/toolchain/command.hpp"
+#include "bench/toolchain/compilers.hpp"
 
 namespace assay {
 
@@ -13,8 +14,6 @@ struct Steps {
   Words host_compile;         ///< The step that makes the host's machine code.
   std::vector<Words> device;  ///< Each run of cicc and ptxas.
 };
-
-bool is_nvcc(std::string_view program);
 
 /// `command` compiles one source with `-c`. For nvcc, this asks `nvcc --dryrun`.
 Steps steps_of(const Words& command, const Words& environment = {});

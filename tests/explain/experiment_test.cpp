@@ -151,6 +151,19 @@ TEST(ExplainRuns, SaysWhyAProgramDidNotRun) {
   }
 }
 
+TEST(ExplainRuns, KeepsItsFindingsOffTheFilesThatCommandsName) {
+  const Scratch scratch;
+  const std::string data = scratch.write("data", "-O2");
+  for (const auto& [b, run] : {std::pair<std::string, std::string>{"g++", "{exe} " + data},
+                               {"g++", "{exe} --in=" + data},
+                               {"g++ @" + data, "{exe}"}}) {
+    EXPECT_THAT(
+        bench({"explain", program("sum.cpp"), "--a", "g++", "--b", b, "--run", run, "--json", data})
+            .err,
+        HasSubstr("would replace an input"));
+  }
+}
+
 TEST(ExplainRuns, RefusesBadUsage) {
   const std::string source = program("sum.cpp");
   for (const auto& [arguments, message] : {
@@ -159,6 +172,8 @@ TEST(ExplainRuns, RefusesBadUsage) {
            {{source, "--a", "", "--b", "g++"}, "names no compiler"},
            {{source, "--a", "g++", "--b", "g++", "--run", "{exe} < in"}, "--stdin"},
            {{source, "--a", "g++", "--b", "g++", "--run", "./a.out"}, "{exe}"},
+           {{source, "--a", "g++", "--b", "g++ -fprofile-use=p"},
+            "-fprofile-use=p cannot be timed"},
            {{"absent.cpp", "--a", "g++", "--b", "g++"}, "no file absent.cpp"},
        }) {
     const Outcome outcome = bench(Words{"explain"} + arguments);

@@ -109,6 +109,28 @@ TEST(ExplainLogs, SeesWhatCMakeKeepsFromCuFiles) {
   EXPECT_EQ(found.at("causes")[0].at("sources"), Json{"x.cu"});
 }
 
+TEST(ExplainLogs, BlamesNoFlagThatAnotherMayImply) {
+  for (const auto& [a, b, causes] : {
+           std::tuple{"g++ -mavx2 -mfma", "g++ -march=native", Words{"-march=native"}},
+           {"g++ -mavx2 -mfma", "g++ -march=haswell", {}},
+           {"g++ -Ofast", "g++ -O3 -ffast-math", {}},
+           {"g++ -Ofast", "g++ -O3", {"-Ofast"}},
+           {"g++ -Ofast -fno-fast-math", "g++ -Ofast", {"-fno-fast-math"}},
+           {"g++ @absent.rsp", "g++ -O3", {}},
+           {"nvcc -optf absent/includes_CUDA.rsp", "nvcc -O3", {"-O3"}},
+           {"nvcc -Xcompiler -O3,-fopenmp -o app.exe", "g++ -O3 -fopenmp", {}},
+       }) {
+    EXPECT_EQ(blamed(from_logs(fmt::format("{} x.cpp", a), fmt::format("{} x.cpp", b))), causes)
+        << a;
+  }
+  EXPECT_EQ(blamed(from_logs("g++ @absent.rsp -c x.cpp")), Words{});
+}
+
+TEST(ExplainLogs, FollowsMakeThroughCurlyQuotes) {
+  const Json found = from_logs("make[1]: Entering directory \u2018/p/a\u2019\ng++ -c x.cpp\n");
+  EXPECT_EQ(found.at("causes")[0].at("sources"), Json{"/p/a/x.cpp"});
+}
+
 TEST(ExplainLogs, NamesAClashOfWordSizes) {
   const Json found =
       from_logs("g++ -O2 -DNDEBUG -m32 -c x.cpp\ng++ x.o y.o z.o -L/usr/local/cuda/lib64 -lcudart");

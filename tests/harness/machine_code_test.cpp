@@ -17,8 +17,9 @@ Functions compiled(const std::string& source, const char* level) {
 TEST(MachineCode, HashesWhatAFunctionRefersToAndNotWhereItLies) {
   const std::string scale = "double scale(double x) { return x * 1.25; }";
   const std::string call = "void f(const char*); void g(const char*); void call() { f(\"text\"); }";
+  const std::string both = scale + call;
   for (const char* level : {"-O0", "-O2"}) {
-    const Functions first = compiled(scale + call, level);
+    const Functions first = compiled(both, level);
     const auto differing = [&](const std::string& source) {
       return differing_functions(first, compiled(source, level));
     };
@@ -28,7 +29,7 @@ TEST(MachineCode, HashesWhatAFunctionRefersToAndNotWhereItLies) {
               Words{"call"});
     EXPECT_EQ(differing(scale + "void f(const char*); void call() { f(\"next\"); }"),
               Words{"call"});
-    EXPECT_EQ(differing("double more(double x) { return x + 7.5; }" + scale + call), Words{"more"});
+    EXPECT_EQ(differing("double more(double x) { return x + 7.5; }" + both), Words{"more"});
   }
 }
 

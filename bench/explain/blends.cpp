@@ -7,7 +7,7 @@
 namespace assay::explain {
 namespace {
 
-constexpr std::string_view order_topic = "the order of the flags, and those that remain";
+constexpr std::string_view order_topic = "flag order and implied flags";
 
 /// Gives `flags` what `other` has on a topic, in the place of its own last one or else at the end.
 void take_topic(std::vector<Flag>& flags, const std::vector<Flag>& other,

@@ -95,6 +95,16 @@ target_include_directories(assay SYSTEM PRIVATE "${FCCP_INCLUDE}")
 target_link_libraries(assay PUBLIC assay_base ${CMAKE_DL_LIBS}
   PRIVATE benchmark::benchmark Boost::headers ZLIB::ZLIB)
 
+# What `bench` reads as it runs.
+function(assay_share source name)
+  file(GLOB files CONFIGURE_DEPENDS "${source}/*")
+  foreach(file IN LISTS files)
+    cmake_path(GET file FILENAME base)
+    configure_file("${file}" "share/assay/${name}/${base}" COPYONLY)
+  endforeach()
+endfunction()
+assay_share(bench/suites suites)
+
 add_executable(bench bench/cli/main.cpp)
 target_link_libraries(bench PRIVATE assay CLI11::CLI11)
 add_dependencies(matrix bench)

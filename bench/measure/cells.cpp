@@ -9,6 +9,7 @@
 #include <sstream>
 
 #include "bench/measure/machine.hpp"
+#include "bench/toolchain/installed.hpp"
 #include "datasets/base/fail.hpp"
 
 namespace assay {
@@ -57,8 +58,7 @@ const Module& load_module(const std::string& path) {
 
 fs::path cell_folder(const std::string& name) {
   const char* chosen = std::getenv("ASSAY_CELLS");
-  const fs::path prefix = fs::read_symlink("/proc/self/exe").parent_path().parent_path();
-  return chosen != nullptr ? fs::absolute(chosen) : prefix / "lib/assay" / name;
+  return chosen != nullptr ? fs::absolute(chosen) : installed("lib/assay") / name;
 }
 
 std::vector<CellFile> find_cells(const fs::path& folder) {

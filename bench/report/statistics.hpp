@@ -16,4 +16,13 @@ inline double quantile(std::vector<double> samples, double fraction) {
 
 inline double median(const std::vector<double>& samples) { return quantile(samples, 0.5); }
 
+struct Interval {
+  double low = 0;
+  double high = 0;
+};
+
+/// Two of `samples` that hold the true median with a chance of 95% or more, whatever their
+/// distribution. Fewer than six cannot promise that, and give their range.
+Interval median_interval(std::vector<double> samples);
+
 }  // namespace assay

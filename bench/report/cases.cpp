@@ -1,0 +1,147 @@
+#include "bench/report/cases.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <deque>
+#include <map>
+
+namespace assay {
+namespace {
+
+/// A count as a user would type it.
+std::string short_value(const Json& value) {
+  if (value.is_string()) return value;
+  if (value.is_number_unsigned() && value > 0) {
+    const auto count = value.get<u64>();
+    if (count % 1'000'000 == 0) return fmt::format("{}M", count / 1'000'000);
+    if (count % 1000 == 0) return fmt::format("{}k", count / 1000);
+  }
+  return value.dump();
+}
+
+bool goes_without_saying(const std::string& name, const Json& value) {
+  static const Json usual{
+      {"seed", 1}, {"init", "kmeans++"}, {"kind", "all"}, {"magnitude", 1}, {"cache", "warm"}};
+  return value.is_null() || name.ends_with("_hash") || name == "dtype" || name == "entries" ||
+         usual.value(name, Json()) == value;
+}
+
+using RowKey = std::function<std::string(const Row&)>;
+
+/// Gives each pair that lacks one the first of `spare` with its `key`, and clears that place.
+void pair_by_key(std::vector<RowPair>& pairs, std::vector<const Row*>& spare, const RowKey& key) {
+  std::map<std::string, std::deque<const Row**>> waiting;
+  for (const Row*& row : spare) waiting[key(*row)].push_back(&row);
+  for (RowPair& pair : pairs) {
+    if (pair.second != nullptr) continue;
+    auto& queue = waiting[key(*pair.first)];
+    if (queue.empty()) continue;
+    pair.second = std::exchange(*queue.front(), nullptr);
+    queue.pop_front();
+  }
+  std::erase(spare, nullptr);
+}
+
+}  // namespace
+
+std::string workload_name(const Row& row) {
+  if (!row.name.empty()) return row.name;
+  std::string name = row.algo;
+  for (const auto& [key, value] : row.workload.items()) {
+    if (goes_without_saying(key, value)) continue;
+    name +=
+        fmt::format(key == "op" || key == "source" ? fmt::runtime(" {1}") : fmt::runtime(" {}={}"),
+                    key, short_value(value));
+  }
+  return name;
+}
+
+std::string precision_of(const Row& row) {
+  const auto found = row.workload.find("dtype");
+  return found == row.workload.end() ? "" : short_value(*found);
+}
+
+std::string work_key(const Row& row) {
+  std::vector<std::string> fields;
+  for (const auto& [key, value] : row.workload.items()) {
+    if (!value.is_null()) fields.push_back(key + '=' + value.dump());
+  }
+  std::ranges::sort(fields);
+  return fmt::format("{}\n{}", row.algo, fmt::join(fields, "\n"));
+}
+
+std::string case_key(const Row& row) {
+  return fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", work_key(row), row.backend, row.impl, row.unit,
+                     row.flags, row.threads, row.device);
+}
+
+std::vector<std::string> unequal_work(const Row& a, const Row& b) {
+  Json both = a.workload;
+  both.update(b.workload);
+  std::vector<std::string> names;
+  for (const auto& [key, ignored] : both.items()) {
+    if (a.workload.value(key, Json()) != b.workload.value(key, Json())) names.push_back(key);
+  }
+  return names;
+}
+
+std::vector<RowPair> pair_rows(std::span<const Row* const> firsts,
+                               std::span<const Row* const> seconds, const RowKey& kind) {
+  std::vector<RowPair> pairs;
+  for (const Row* row : firsts) pairs.push_back({row, nullptr});
+  std::vector<const Row*> spare(seconds.begin(), seconds.end());
+  const auto text_of = [](const char* name) {
+    return [name](const Row& row) { return row.workload.value(name, Json()).dump(); };
+  };
+  const RowKey same_shape = [](Row row) {
+    row.workload.erase("iterations");
+    return workload_name(row) + precision_of(row);
+  };
+  for (const RowKey& key : std::initializer_list<RowKey>{case_key, work_key, same_shape,
+                                                         text_of("data_hash"), text_of("source")}) {
+    pair_by_key(pairs, spare, [&](const Row& row) {
+      return fmt::format("{}\n{}\n{}", kind(row), text_of("op")(row), key(row));
+    });
+  }
+  for (const Row* row : spare) pairs.push_back({nullptr, row});
+  return pairs;
+}
+
+Speedup speedup(const Row& base, const Row& other) {
+  for (const Row* row : {&base, &other}) {
+    if (row->verified) continue;
+    const std::string state = row->status == "failed"       ? "failed"
+                              : row->status == "inaccurate" ? "is inaccurate"
+                                                            : "is not verified";
+    return {{}, {}, fmt::format("{} {} {}", row->backend, row->impl, state)};
+  }
+  if (const auto fields = unequal_work(base, other); !fields.empty()) {
+    return {{}, {}, fmt::format("the work differs in {}", fmt::join(fields, ", "))};
+  }
+  const auto ratio = [](const std::optional<Timing>& a, const std::optional<Timing>& b) {
+    return a && b && a->median > 0 && b->median > 0 ? std::optional(a->median / b->median)
+                                                    : std::nullopt;
+  };
+  const auto compute = ratio(base.compute, other.compute);
+  return {compute, ratio(base.total, other.total), compute ? "" : "a time is zero"};
+}
+
+std::vector<Matchup> matchups(std::span<const Row* const> rows) {
+  std::vector<const Row*> cpu;
+  std::vector<const Row*> gpu;
+  for (const Row* row : rows) {
+    if (row->impl == "tuned" && row->backend == "cpu") cpu.push_back(row);
+    if (row->impl == "tuned" && row->backend == "gpu") gpu.push_back(row);
+  }
+  std::vector<Matchup> found;
+  for (const auto& [first, second] : pair_rows(cpu, gpu, &Row::algo)) {
+    const char* absent = first == nullptr ? "no CPU row" : "no GPU row";
+    found.push_back({first, second,
+                     first != nullptr && second != nullptr ? speedup(*first, *second)
+                                                           : Speedup{{}, {}, absent}});
+  }
+  return found;
+}
+
+}  // namespace assay

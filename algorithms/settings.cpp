@@ -112,16 +112,17 @@ std::optional<bool> Settings::header() const {
   return *answer == "yes";
 }
 
-void Settings::check_destinations() const {
+void Settings::check_destinations(std::vector<std::string> more_inputs) const {
   namespace fs = std::filesystem;
   std::map<fs::path, std::string> taken;
-  for (const std::string name : {"json", "output", "save-data"}) {
+  for (const char* input : {"input", "init"}) more_inputs.push_back(text(input).value_or(""));
+  for (const std::string name : {"json", "markdown", "output", "save-data"}) {
     const auto path = text(name);
     if (!path) continue;
-    if (*path == "-" && name != "json")
+    if (*path == "-" && name != "json" && name != "markdown")
       fail(Exit::usage, "--{} needs a name, such as /dev/stdout", name);
-    for (const char* input : {"input", "init"}) {
-      if (*path != "-") refuse_to_replace(*path, text(input).value_or(""));
+    for (const std::string& input : more_inputs) {
+      if (*path != "-") refuse_to_replace(*path, input);
     }
     const fs::path given = *path == "-" ? "/dev/stdout" : *path;
     std::error_code unresolved;

@@ -40,8 +40,8 @@ class Settings {
 
   /// Refuses any of `names`, because it `reason`.
   void forbid(std::initializer_list<const char*> names, std::string_view reason) const;
-  /// Refuses to write a file that the run reads, or to write one file twice.
-  void check_destinations() const;
+  /// Refuses to write a file that the run reads, or one of `more_inputs`, or one file twice.
+  void check_destinations(std::vector<std::string> more_inputs = {}) const;
 
  private:
   Values values_;

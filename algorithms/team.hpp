@@ -44,4 +44,12 @@ void for_each_share(int threads, size_t count, Body body) {
   for (size_t part = 0; part < parts; ++part) body(share(count, part, parts), part);
 }
 
+/// Cuts `count` items into `parts` and deals them as threads come free, as some get less of the
+/// bus.
+template <class Body>
+void deal_shares([[maybe_unused]] size_t threads, size_t count, size_t parts, Body body) {
+#pragma omp parallel for schedule(dynamic) num_threads(threads)
+  for (size_t part = 0; part < parts; ++part) body(share(count, part, parts));
+}
+
 }  // namespace assay

@@ -6,6 +6,10 @@ add_custom_target(faulty_cells)
 assay_cell(faulty_cells "${faulty_dir}" tests/cells/faulty_kmeans.cpp kmeans.cpu.tuned.cpp O3)
 assay_cell(faulty_cells "${faulty_dir}" cpu/kmeans/plain.cpp kmeans.cpu.plain.cpp O3)
 
+# For scripts/try-gate.
+add_custom_target(slowed_cell)
+assay_cell(slowed_cell "${PROJECT_BINARY_DIR}/slowed-cell" tests/cells/slowed.cpp kmeans.cpu.tuned.cpp O3)
+
 # A corner of the flag matrix.
 add_custom_target(small_matrix)
 foreach(unit IN LISTS units)

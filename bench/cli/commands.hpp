@@ -22,6 +22,17 @@ struct MatrixOptions {
 /// `bench matrix`
 Exit matrix_command(const Settings& given, const MatrixOptions& options);
 
+/// `bench suite NAME`
+Exit suite_command(const std::string& name, const Settings& given, bool resume);
+
+/// `bench report PATHS...`, and its options.
+Exit report_command(const std::vector<std::string>& paths, const Settings& settings);
+std::span<const Option> report_options();
+
+/// `bench compare OLD NEW`, and the options that it has beside those of a run.
+Exit compare_command(const std::string& before, const std::string& after, const Settings& settings);
+std::span<const Option> compare_options();
+
 /// `bench explain SOURCES...`, and its options.
 Exit explain_command(const std::vector<std::string>& sources, const Settings& settings);
 std::span<const Option> explain_options();

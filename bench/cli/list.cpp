@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "bench/cli/commands.hpp"
+#include "bench/cli/suite_file.hpp"
 #include "bench/measure/cells.hpp"
 #include "bench/measure/machine.hpp"
 #include "bench/report/text_table.hpp"
@@ -22,13 +23,17 @@ Exit list_command() {
   for (const Algorithm& algorithm : catalog()) {
     algorithms.push_back({"", algorithm.name, algorithm.summary});
   }
+  std::vector<TextRow> suites;
+  for (const std::string& name : suite_names())
+    suites.push_back({"", name, read_suite(name).summary});
   const std::vector<CellFile> cells = find_cells();
   std::vector<TextRow> table{{"", "algo", "backend", "impl", "unit", "flags"}};
   for (const CellFile& cell : cells) {
     table.push_back(
         {"", cell.algo, cell.backend, cell.impl, cell.unit, cell.flags, availability(cell, cells)});
   }
-  fmt::print("Algorithms\n{}\nCells\n{}", align_columns(algorithms, 3), align_columns(table, 7));
+  fmt::print("Algorithms\n{}\nSuites\n{}\nCells\n{}", align_columns(algorithms, 3),
+             align_columns(suites, 3), align_columns(table, 7));
   return Exit::ok;
 }
 

@@ -16,7 +16,10 @@ constexpr const char* examples = R"(Examples:
   bench --algo itemsets --input baskets.csv --min-support 2% --once --output sets.csv
   bench --algo vector --op all --impl tuned,library
   bench sweep --algo kmeans --input customers.csv --k 5
-  bench matrix --algo kmeans)";
+    bench matrix --algo kmeans
+  bench suite smoke --json smoke.json
+  bench report smoke.json --format latex
+  bench compare old/build new/build)";
 
 /// An option that several algorithms have is listed under the first, with each one's help.
 void declare(CLI::App& app, std::span<const Option> options, const std::string& group,
@@ -62,7 +65,8 @@ Exit dispatch(int argc, char** argv) {
   CLI::App* doctor =
       app.add_subcommand("doctor", "Check the machine and its toolchain")->footer("");
   declare(*doctor, doctor_options(), "Options", values);
-  const CLI::App* list = app.add_subcommand("list", "Show the algorithms and the cells built");
+  const CLI::App* list =
+      app.add_subcommand("list", "Show the algorithms, the suites and the cells built");
   CLI::App* sweep =
       app.add_subcommand("sweep", "Time growing sizes, and find where the GPU starts to win");
   double budget = 45;
@@ -81,11 +85,35 @@ Exit dispatch(int argc, char** argv) {
       ->check(CLI::Range(3, 1000));
   matrix->add_flag("--aa", matrix_options.against_itself,
                    "compare each cell with itself, to test this machine's noise");
+  std::vector<std::string> paths;
+  CLI::App* suite = app.add_subcommand("suite", "Time a fixed list of workloads");
+  bool resume = false;
+  suite->fallthrough()->footer(
+      "It also takes --json, --backend, --impl, --threads and the like; see `bench --help`.");
+  suite->add_option("SUITE", paths, "a name that `bench list` gives, or a file")
+      ->required()
+      ->expected(1);
+  suite->add_flag("--resume", resume, "go on from the rows that an interrupted run left in --json");
+  CLI::App* report = app.add_subcommand("report", "Make tables of result files")->footer("");
+  report->add_option("PATH", paths, "result files, or folders of them")->required();
+  declare(*report, report_options(), "Options", values);
+  CLI::App* compare = app.add_subcommand("compare", "Find whether the new build or run is slower");
+  compare->fallthrough()->footer(
+      "With folders it also takes the options of a run; see `bench --help`.\n"
+      "It exits with 0 for no regression, 5 for one, 6 if it cannot tell, and 1 for a wrong "
+      "answer.");
+  compare->add_option("OLD_AND_NEW", paths, "two build folders, or two result files")
+      ->required()
+      ->expected(2);
+  declare(*compare, compare_options(), "Options", values);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? Exit::ok : Exit::usage;
   }
+  if (*suite) return suite_command(paths.at(0), Settings(values), resume);
+  if (*report) return report_command(paths, Settings(values));
+  if (*compare) return compare_command(paths.at(0), paths.at(1), Settings(values));
   if (*matrix) return matrix_command(Settings(values), matrix_options);
   if (*explain) return explain_command(sources, Settings(values));
   if (*doctor) return doctor_command(Settings(values));

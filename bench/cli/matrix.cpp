@@ -74,9 +74,10 @@ class MatrixRun {
       const SharedMemory heartbeat(sizeof(Progress), "progress");
       Measurer measurer(algorithm, *workload, run_options_, heartbeat);
       std::vector<Heat> heats = entries;
-      progress.done = 0;
-      run_contest(measurer, heats, options_.rounds.value_or(usual_rounds),
-                  matrix_risk / static_cast<double>(greater<size_t>(ratios, 1)), progress);
+      run_contest(measurer, heats,
+                  {options_.rounds.value_or(usual_rounds),
+                   matrix_risk / static_cast<double>(greater<size_t>(ratios, 1))},
+                  progress);
       Json& study = studies_.emplace_back(
           Json{{"notes", workload->notes()}, {"rows", Json::array()}, {"pairs", Json::array()}});
       for (const Heat& heat : heats) record(heat, study);
@@ -95,15 +96,16 @@ class MatrixRun {
   void record(const Heat& heat, Json& study) {
     const size_t base = rows_.size();
     for (const Entrant& entrant : heat) {
-      const auto& [row, exit] = entrant.measurement;
+      const Json& row = entrant.measurement.row;
+      const Exit exit = entrant.measurement.exit;
       if (exit == Exit::unavailable) {
         skipped_.push_back(fmt::format("skipped {}: {}", entrant.cell.module.stem().string(),
                                        row.value("reason", "")));
         continue;
       }
-      if (entrant.ratio) {
+      if (!entrant.ratios.empty()) {
         Json pair{{"base", base}, {"other", rows_.size()}};
-        pair.update(judge_pair(heat[0], entrant, *entrant.ratio));
+        pair.update(judge_pair(heat[0], entrant, entrant.ratios[0]));
         study["pairs"].push_back(pair);
       }
       study["rows"].push_back(rows_.size());
@@ -130,10 +132,7 @@ Exit matrix_command(const Settings& given, const MatrixOptions& options) {
   if (given.has("algo")) {
     algorithms = {&algorithm_in(given), 1};
   } else {
-    given.forbid({"input"}, "needs --algo");
-    for (const Algorithm& algorithm : algorithms) {
-      for (const Option& option : algorithm.options) given.forbid({option.name}, "needs --algo");
-    }
+    refuse_workload_options(given, "needs --algo");
   }
   MatrixRun run(given, options);
   Output output(given.text("json"));

@@ -59,6 +59,13 @@ const Algorithm& algorithm_in(const Settings& settings) {
   return algorithm;
 }
 
+void refuse_workload_options(const Settings& settings, std::string_view reason) {
+  settings.forbid({"input"}, reason);
+  for (const Algorithm& algorithm : catalog()) {
+    for (const Option& option : algorithm.options) settings.forbid({option.name}, reason);
+  }
+}
+
 std::span<const Option> run_options() { return common_options; }
 
 std::vector<Settings> variants_of(const Algorithm& algorithm, const Settings& settings) {

@@ -9,6 +9,9 @@ namespace assay {
 /// The algorithm that --algo names. It refuses the options of another.
 const Algorithm& algorithm_in(const Settings& settings);
 
+/// Refuses --input and every algorithm's own options, because each `reason`.
+void refuse_workload_options(const Settings& settings, std::string_view reason);
+
 /// Also sets the threads of this process.
 RunOptions read_run_options(const Settings& settings);
 

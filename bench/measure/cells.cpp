@@ -29,7 +29,8 @@ CellFile read_manifest(const fs::path& path) try {
           manifest.at("rank"),
           {std::istream_iterator<std::string>(needs), {}},
           manifest.at("architectures"),
-          manifest.at("build").dump()};
+          manifest.at("build").dump(),
+          manifest.at("build").at("code_hash")};
 } catch (const Json::exception& error) {
   fail(Exit::unavailable, "{} is damaged ({}); build again", path.string(), error.what());
 }

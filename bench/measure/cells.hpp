@@ -21,6 +21,7 @@ struct CellFile {
   std::vector<std::string> needs;  ///< Processor features, as /proc/cpuinfo names them.
   std::vector<std::string> architectures{};  ///< Of a GPU cell, such as sm_90a and compute_75.
   std::string build{};                       ///< What its compilation recorded, as JSON.
+  std::string code_hash{};
 
   /// A feature that it needs and this processor lacks.
   [[nodiscard]] std::optional<std::string> missing_feature() const;

@@ -14,8 +14,7 @@ constexpr int stages = 3;
 bool timed(const Entrant& entrant) { return entrant.measurement.exit == Exit::ok; }
 
 /// The first process is not a sample: it sets the repeats, and meets what is cold.
-void calibrate(Measurer& measurer, Entrant& entrant) {
-  constexpr double seconds_a_process = 0.02;
+void calibrate(Measurer& measurer, Entrant& entrant, double seconds_a_process) {
   entrant.measurement = measurer.measure(entrant.cell, 1);
   if (!timed(entrant)) return;
   Json& seconds = entrant.measurement.row.at("seconds");
@@ -33,6 +32,9 @@ void add_sample(Measurer& measurer, Entrant& entrant) {
   }
   Json& row = entrant.measurement.row;
   if (next.row.at("answer") != row.at("answer")) row["answer_varies"] = true;
+  entrant.waits.push_back(next.row.at("waited"));
+  row["waited"] = median(entrant.waits);
+  row["processes"] = entrant.waits.size();
   for (const char* phase : timed_phases) {
     Json& timing = row["seconds"][phase];
     timing["samples"].push_back(next.row.at("seconds").at(phase).at("median"));
@@ -41,29 +43,30 @@ void add_sample(Measurer& measurer, Entrant& entrant) {
 }
 
 /// Sets the ratios. True if one is neither level nor clearly not.
-bool compare_heat(Heat& heat, double risk) {
-  const auto times = [](const Entrant& entrant) -> std::vector<double> {
-    return entrant.measurement.row.at("seconds").at("compute").at("samples");
-  };
+bool compare_heat(Heat& heat, const Rules& rules) {
   bool doubt = false;
   for (Entrant& entrant : std::span(heat).subspan(1)) {
-    entrant.ratio.reset();
+    entrant.ratios.clear();
     if (!timed(entrant) || !timed(heat[0])) continue;
-    const Ratio ratio = paired_ratio(times(entrant), times(heat[0]), risk);
-    doubt |= !ratio.differs() && std::max(ratio.value, 1 / ratio.value) > level_within;
-    doubt |= ratio.unclear() && !same_code(entrant, heat[0]);
-    entrant.ratio = ratio;
+    for (const std::string& phase : rules.phases) {
+      const auto times = [&](const Entrant& side) -> std::vector<double> {
+        return side.measurement.row.at("seconds").at(phase).at("samples");
+      };
+      // Each look at the ratios takes its share of the risk.
+      const Ratio ratio = paired_ratio(times(entrant), times(heat[0]), rules.risk / stages);
+      doubt |= !ratio.differs(rules.bound) && std::max(ratio.value, 1 / ratio.value) > rules.bound;
+      doubt |= ratio.unclear(rules.bound) && !same_code(entrant, heat[0]);
+      entrant.ratios.push_back(ratio);
+    }
   }
   return doubt;
 }
 
-template <class Range>
-auto shuffled_pointers(Range& range, std::mt19937& random) {
-  std::vector<std::ranges::range_value_t<Range>*> pointers;
-  pointers.reserve(range.size());
-  for (auto& each : range) pointers.push_back(&each);
-  std::ranges::shuffle(pointers, random);
-  return pointers;
+std::vector<Entrant*> in_random_order(Heat& heat, std::mt19937& random) {
+  std::vector<Entrant*> order;
+  for (Entrant& entrant : heat) order.push_back(&entrant);
+  std::ranges::shuffle(order, random);
+  return order;
 }
 
 }  // namespace
@@ -73,28 +76,30 @@ bool same_code(const Entrant& a, const Entrant& b) {
          b.measurement.row.at("cell").at("code_hash");
 }
 
-void run_contest(Measurer& measurer, std::vector<Heat>& heats, size_t rounds, double risk,
+void run_contest(Measurer& measurer, std::vector<Heat>& heats, const Rules& rules,
                  Progress& progress) {
+  std::vector<Heat*> open;
   for (Heat& heat : heats) {
-    for (Entrant& entrant : heat) calibrate(measurer, entrant);
+    for (Entrant& entrant : heat) calibrate(measurer, entrant, rules.seconds);
+    open.push_back(&heat);
   }
   std::mt19937 random(std::random_device{}());
-  std::vector<Heat*> open = shuffled_pointers(heats, random);
+  progress.done = 0;
   for (int stage = 0; stage < stages; ++stage) {
-    progress.total = progress.done + (rounds * open.size());
-    for (size_t round = 0; round < rounds; ++round) {
+    progress.total = progress.done + (rules.rounds * open.size());
+    for (size_t round = 0; round < rules.rounds; ++round) {
       std::ranges::shuffle(open, random);
       for (Heat* heat : open) {
-        for (Entrant* entrant : shuffled_pointers(*heat, random)) add_sample(measurer, *entrant);
+        for (Entrant* entrant : in_random_order(*heat, random)) add_sample(measurer, *entrant);
         ++progress.done;
       }
     }
-    // Each look at the ratios takes its share of the risk.
-    std::erase_if(open, [&](Heat* heat) { return !compare_heat(*heat, risk / stages); });
+    std::erase_if(open, [&](Heat* heat) { return !compare_heat(*heat, rules); });
   }
-  // That is of the first process alone.
   for (Heat& heat : heats) {
-    for (Entrant& entrant : heat) entrant.measurement.row.erase("rate");
+    for (Entrant& entrant : heat) {
+      if (timed(entrant)) measurer.add_rate(entrant.cell, entrant.measurement);
+    }
   }
 }
 

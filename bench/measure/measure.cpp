@@ -92,11 +92,17 @@ Measurement Measurer::measure(const CellFile& cell, size_t repeats) {
   row["answer"] = report.at("answer");
   add_timings(report, seconds);
   row["seconds"] = seconds;
-  if (const auto effort = workload_->effort(cell.impl); effort && cell.backend != "emulated") {
-    row["rate"] =
-        describe_rate(*effort, seconds.at("compute").at("median"), report.at("cache_bytes"));
-  }
-  return {row, Exit::ok};
+  if (report.contains("waited")) row["waited"] = report.at("waited");
+  Measurement measurement{row, Exit::ok, report.at("cache_bytes")};
+  add_rate(cell, measurement);
+  return measurement;
+}
+
+void Measurer::add_rate(const CellFile& cell, Measurement& measurement) const {
+  const auto effort = workload_->effort(cell.impl);
+  if (!effort || cell.backend == "emulated") return;
+  const double seconds = measurement.row.at("seconds").at("compute").at("median");
+  measurement.row["rate"] = describe_rate(*effort, seconds, measurement.cache_bytes);
 }
 
 void Measurer::replay(const CellFile& cell, const Json& answer, int output) {

@@ -20,7 +20,8 @@ struct RunOptions {
 
 struct Measurement {
   Json row;
-  Exit exit = Exit::ok;  ///< `unavailable` means that the cell could not start.
+  Exit exit = Exit::ok;    ///< `unavailable` means that the cell could not start.
+  size_t cache_bytes = 0;  ///< As the cell gave it.
 };
 
 /// A command's status so far, after one more measurement.
@@ -38,6 +39,9 @@ class Measurer {
 
   /// `repeats`, unless 0, replaces that of the options.
   Measurement measure(const CellFile& cell, size_t repeats = 0);
+
+  /// Sets the `rate` of a timed row from its median, where it has a meaning.
+  void add_rate(const CellFile& cell, Measurement& measurement) const;
 
   /// Whether any answer so far was verified.
   [[nodiscard]] bool settled() const { return settled_; }

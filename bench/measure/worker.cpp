@@ -4,10 +4,12 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
 
 #include "algorithms/ceilings/workload.hpp"
 #include "bench/measure/cells.hpp"
+#include "bench/measure/waiting.hpp"
 #include "datasets/base/fail.hpp"
 #include "datasets/base/parallel.hpp"
 #include "datasets/base/stopwatch.hpp"
@@ -130,7 +132,9 @@ class Worker {
         ->Repetitions(static_cast<int>(repeats));
     Json samples;
     Collector collector(samples);
+    const WaitWatch waiting;
     benchmark::RunSpecifiedBenchmarks(&collector, "cell");
+    report["waited"] = std::round(1000 * waiting.share()) / 1000;
     report["samples"] = samples;
     report["repeats"] = answers;
   }

@@ -1,6 +1,7 @@
 #include "bench/report/ratio.hpp"
 
 #include <algorithm>
+#include <boost/math/distributions/normal.hpp>
 #include <boost/math/distributions/students_t.hpp>
 #include <cmath>
 #include <numeric>
@@ -8,11 +9,17 @@
 
 namespace assay {
 
+double log_seconds(double seconds) { return std::log(std::max(seconds, 1e-9)); }
+
+Ratio normal_ratio(double logarithm, double variance, double risk) {
+  const double reach = quantile(complement(boost::math::normal(), risk / 2)) * std::sqrt(variance);
+  return {std::exp(logarithm), std::exp(logarithm - reach), std::exp(logarithm + reach)};
+}
+
 Ratio paired_ratio(std::span<const double> a, std::span<const double> b, double risk) {
-  constexpr double tick = 1e-9;  // A time of zero has no logarithm.
   std::vector<double> logs;
   for (size_t i = 0; i < std::min(a.size(), b.size()); ++i) {
-    logs.push_back(std::log(std::max(a[i], tick) / std::max(b[i], tick)));
+    logs.push_back(log_seconds(a[i]) - log_seconds(b[i]));
   }
   std::ranges::sort(logs);
   const size_t cut = logs.size() / 5;

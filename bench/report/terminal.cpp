@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "bench/report/ratio.hpp"
+#include "bench/report/result_file.hpp"
 #include "bench/report/statistics.hpp"
 #include "bench/report/text_table.hpp"
 
@@ -153,6 +154,13 @@ std::string heading(const Json& file, const std::string& more, std::string title
   }
   std::string device;
   for (const Json& row : file.at("results")) device = row.value("device", device);
+  if (std::ranges::any_of(file.at("results"), [](const Json& row) {
+        return row.value("waited", 0.0) > most_waiting;
+      })) {
+    text +=
+        "  the cores were busy, so some times may be far too long; stop other programs, or give "
+        "fewer --threads\n";
+  }
   return fmt::format("{}{}  on {}{}{}\n{}", text, more, plain_text(file.at("machine").at("cpu")),
                      device.empty() ? "" : " and ", device,
                      ceiling_lines(file.value("ceilings", Json::object())));

@@ -15,7 +15,7 @@ size_t width_of(const std::string& text) {
 
 }  // namespace
 
-std::string align_columns(const std::vector<TextRow>& rows, size_t left) {
+std::string align_columns(const std::vector<TextRow>& rows, size_t left, bool notes) {
   std::vector<size_t> widths;
   for (const TextRow& row : rows) {
     widths.resize(std::max(widths.size(), row.size()));
@@ -25,7 +25,9 @@ std::string align_columns(const std::vector<TextRow>& rows, size_t left) {
   for (const TextRow& row : rows) {
     for (size_t j = 0; j < row.size(); ++j) {
       const std::string padding(widths[j] - width_of(row[j]), ' ');
-      text += (j < left ? row[j] + padding : padding + row[j]) + "  ";
+      text +=
+          (j < left || (notes && j + 1 == widths.size()) ? row[j] + padding : padding + row[j]) +
+          "  ";
     }
     text.erase(text.find_last_not_of(' ') + 1);
     text += '\n';
@@ -46,11 +48,19 @@ std::vector<TextRow> without_empty_columns(std::vector<TextRow> rows) {
   return rows;
 }
 
+std::string three_digits(double value) {
+  return value >= 99.95 || value == 0 ? fmt::format("{:.0f}", value)
+                                      : fmt::format("{:#.3g}", value);
+}
+
+TimeUnit unit_for(double seconds) {
+  if (seconds >= 0.9995) return {"s", 1};
+  return seconds >= 0.9995e-3 ? TimeUnit{"ms", 1e3} : TimeUnit{"us", 1e6};
+}
+
 std::string format_seconds(double seconds) {
-  if (seconds >= 999.5) return fmt::format("{:.0f} s", seconds);
-  if (seconds >= 0.9995) return fmt::format("{:.3g} s", seconds);
-  if (seconds >= 0.9995e-3) return fmt::format("{:.3g} ms", seconds * 1e3);
-  return fmt::format("{:.3g} us", seconds * 1e6);
+  const TimeUnit unit = unit_for(seconds);
+  return fmt::format("{} {}", three_digits(seconds * unit.in_a_second), unit.name);
 }
 
 }  // namespace assay

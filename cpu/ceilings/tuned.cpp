@@ -28,15 +28,11 @@ class HostCeilings final : public CeilingsCell {
   [[nodiscard]] Platform platform() const override { return {threads_, {}}; }
 
  private:
-  /// The best time for `count` items. Parts are dealt as threads come free, as some get less of the
-  /// bus.
+  /// The best time for `count` items.
   template <class Body>
   [[nodiscard]] double seconds_for(size_t count, Body body) const {
-    const size_t parts = 32 * static_cast<size_t>(threads_);
-    return least_seconds(6, [&] {
-#pragma omp parallel for schedule(dynamic) num_threads(threads_)
-      for (size_t part = 0; part < parts; ++part) body(share(count, part, parts));
-    });
+    const auto threads = static_cast<size_t>(threads_);
+    return least_seconds(6, [&] { deal_shares(threads, count, 32 * threads, body); });
   }
 
   void measure_memory() {

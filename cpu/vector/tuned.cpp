@@ -97,11 +97,10 @@ class Streams {
       body(Range{0, count});
       return;
     }
-    // Large work is cut finer and dealt as threads come free, as some get less of the bus.
+
     const size_t parts = greater(threads_, lesser(count, vectors_ * sizeof(Vector) >> 21));
     if (parts > 2 * threads_) {
-#pragma omp parallel for schedule(dynamic) num_threads(threads_)
-      for (size_t part = 0; part < parts; ++part) body(share(count, part, parts));
+      deal_shares(threads_, count, parts, body);
     } else {
       for_each_share(static_cast<int>(threads_), count, [&](Range range, size_t) { body(range); });
     }

@@ -52,6 +52,12 @@ void AtomicFile::write_failed() const {
   fail(Exit::failed, "cannot write {}: {}", path_.string(), system_reason());
 }
 
+void write_file(const fs::path& path, std::string_view text) {
+  AtomicFile file(path);
+  file.write(text);
+  file.commit();
+}
+
 void refuse_to_replace(const fs::path& output, const fs::path& input) {
   if (std::error_code absent; fs::equivalent(output, input == "-" ? "/dev/stdin" : input, absent)) {
     fail(Exit::usage, "writing {} would replace an input; choose another name", output.string());

@@ -30,6 +30,9 @@ class AtomicFile {
   bool named_ = false;
 };
 
+/// Through an `AtomicFile`.
+void write_file(const std::filesystem::path& path, std::string_view text);
+
 /// Fails if `output` is the file `input`, under any name.
 void refuse_to_replace(const std::filesystem::path& output, const std::filesystem::path& input);
 

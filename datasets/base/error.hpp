@@ -13,6 +13,7 @@ enum class Exit : std::uint8_t {
   usage = 2,
   unavailable = 3,
   limit = 4,
+  regression = 5,
   inconclusive = 6
 };
 

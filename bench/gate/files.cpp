@@ -1,0 +1,134 @@
+// The gate on stored times. They were not interleaved, so two runs may differ by far more than the
+// samples of either, and the interval must allow for that.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numbers>
+
+#include "bench/gate/finding.hpp"
+#include "bench/report/cases.hpp"
+#include "bench/report/statistics.hpp"
+
+namespace assay::gate {
+namespace {
+
+/// Fewer cases than this say little of how runs differ.
+constexpr size_t fewest_witnesses = 5;
+
+/// A standard deviation that outliers do not move: the scaled median absolute deviation.
+double robust_deviation(std::vector<double> values) {
+  const double middle = median(values);
+  for (double& value : values) value = std::abs(value - middle);
+  return 1.4826 * median(values);
+}
+
+/// The variance of the logarithm of a run's median.
+double variance_of(const Timing& timing, double spread) {
+  std::vector<double> logs = timing.samples;
+  for (double& value : logs) value = log_seconds(value);
+  const double within = robust_deviation(logs);
+  // A median varies pi/2 as much as a mean. A run whose samples differ is no steadier as a whole.
+  const double of_median =
+      std::numbers::pi / 2 * within * within / static_cast<double>(logs.size());
+  return of_median + std::pow(std::max(spread, within / 2), 2);
+}
+
+double log_change(const Timing& before, const Timing& after) {
+  return log_seconds(after.median) - log_seconds(before.median);
+}
+
+std::vector<std::pair<const Timing*, const Timing*>> timings_of(const Finding& finding) {
+  std::vector<std::pair<const Timing*, const Timing*>> timings;
+  if (finding.outcome != Outcome::level || !finding.before || !finding.after) return timings;
+  for (const auto phase : {&Row::compute, &Row::total}) {
+    const auto& before = *finding.before.*phase;
+    const auto& after = *finding.after.*phase;
+    if (before && after) timings.emplace_back(&*before, &*after);
+  }
+  return timings;
+}
+
+/// Most cases do not change in one commit, so the scatter of their changes is that of two runs.
+double spread_among(const std::vector<Finding>& findings, const std::string& backend) {
+  std::vector<double> changes;
+  for (const Finding& finding : findings) {
+    const auto timings = timings_of(finding);
+    if (timings.empty() || !finding.after || finding.after->backend != backend) continue;
+    changes.push_back(log_change(*timings[0].first, *timings[0].second));
+  }
+    if (changes.size() < fewest_witnesses) return 0;
+  // One standard error above the estimate, as one that is too low raises false alarms.
+  const double caution = 1 + (1.17 / std::sqrt(changes.size()));
+  return caution * robust_deviation(changes) / std::numbers::sqrt2;
+}
+
+std::vector<const Row*> own_rows(const ResultFile& file) {
+  std::vector<const Row*> rows;
+  for (const Row& row : file.rows) {
+    if (row.peer_version.empty()) rows.push_back(&row);
+  }
+  return rows;
+}
+
+std::vector<Finding> match_rows(const ResultFile& before, const ResultFile& after) {
+  const auto kind = [](const Row& row) {
+    return fmt::format("{}\n{}\n{}", row.algo, row.backend, row.impl);
+  };
+  std::vector<Finding> findings;
+  for (const auto& [first, second] : pair_rows(own_rows(before), own_rows(after), kind)) {
+    Finding& finding = findings.emplace_back(match(first, second));
+    const Row& row = second != nullptr ? *second : *first;
+    if (!after.matrix.is_null()) finding.name += fmt::format(" {} .{}", row.flags, row.unit);
+  }
+  return findings;
+}
+
+}  // namespace
+
+Comparison compare_files(const ResultFile& before, const ResultFile& after, double bound,
+                         double spread) {
+  Comparison comparison{bound};
+  const std::string old_machine = before.machine.describe();
+  const std::string new_machine = after.machine.describe();
+  if (before.machine != after.machine) {
+    const bool alike = old_machine == new_machine;
+    comparison.notes.push_back(fmt::format(
+        "The files are from different machines, so their times are not compared: {}, and {}.",
+        alike ? before.machine.id : old_machine, alike ? after.machine.id : new_machine));
+    return comparison;
+  }
+  comparison.notes.push_back(
+      fmt::format("Commit {} against {}, on {}.", after.commit, before.commit, new_machine));
+  std::vector<Finding>& findings = comparison.findings = match_rows(before, after);
+  const auto cases = std::ranges::count(findings, Outcome::level, &Finding::outcome);
+  std::map<std::string, double> spreads;
+  for (const Row& row : after.rows) {
+    if (spreads.contains(row.backend)) continue;
+    spreads[row.backend] = std::max(spread, spread_among(findings, row.backend));
+  }
+  for (Finding& finding : findings) {
+    if (finding.outcome != Outcome::level || !finding.after) continue;
+    const double between = spreads.at(finding.after->backend);
+    std::vector<Ratio> ratios;
+    for (const auto& [old_time, new_time] : timings_of(finding)) {
+      ratios.push_back(
+          normal_ratio(log_change(*old_time, *new_time),
+                       variance_of(*old_time, between) + variance_of(*new_time, between),
+                       risk / static_cast<double>(cases)));
+    }
+    judge(finding, ratios, bound);
+    // The old run did not meet the same load.
+    if (finding.outcome == Outcome::slower && finding.after->disturbed)
+      finding.outcome = Outcome::unclear;
+  }
+  for (const ResultFile* file : {&before, &after}) {
+    if (file->unfinished) {
+      findings.push_back({file->path.filename(), Outcome::uncompared, "its suite is unfinished"});
+    }
+  }
+  return comparison;
+}
+
+}  // namespace assay::gate

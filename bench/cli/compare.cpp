@@ -12,7 +12,7 @@ constexpr std::array own_options{
     Option{"min-effect", "SHARE", "the least change that counts, as 5% or 0.05 (5%)"},
     Option{"markdown", "FILE", "write a summary for a pull request; - is standard output"},
     Option{"suite", "NAME|FILE", "folders: the workloads, unless --algo gives one (smoke)"},
-    Option{"rounds", "N", "folders: the least processes for each side of a case (10)"},
+    Option{"rounds", "N", "folders: the least processes a side (CPU: 20; GPU: 10)"},
     Option{"spread", "SHARE", "files: the least standard deviation between runs (3%)"},
     findings_option};
 
@@ -45,7 +45,7 @@ gate::Comparison on_folders(const Builds& builds, const Settings& settings, doub
   const std::vector<SuiteEntry> workloads =
       given.has("algo") ? std::vector{SuiteEntry{"", given}}
                         : read_suite(settings.text("suite").value_or("smoke"), given).entries;
-  return compare_builds(builds, workloads, settings.count("rounds", 5).value_or(10), bound);
+  return compare_builds(builds, workloads, settings.count("rounds", 5), bound);
 }
 
 gate::Comparison on_files(const std::string& before, const std::string& after,

@@ -10,12 +10,12 @@
 namespace assay {
 namespace {
 
-/// One workload, and for each backend and impl the old cell and the new.
+/// A case: one workload, on the old and the new cell of one backend and impl.
 struct Bout {
   std::string name;
   Settings settings;
-  std::vector<Heat> heats{};
-  std::vector<size_t> places{};  ///< Of each heat's finding.
+  Heat heat;
+  gate::Finding finding{};
 };
 
 std::vector<CellFile> cells_of_build(const std::filesystem::path& build) {
@@ -27,9 +27,13 @@ std::vector<CellFile> cells_of_build(const std::filesystem::path& build) {
   return find_cells(std::filesystem::absolute(folder));
 }
 
+bool has_moved(const gate::Finding& finding) {
+  return finding.outcome == gate::Outcome::slower || finding.outcome == gate::Outcome::faster;
+}
+
 class BuildComparer {
  public:
-  BuildComparer(const Builds& builds, size_t rounds, double bound)
+  BuildComparer(const Builds& builds, std::optional<size_t> rounds, double bound)
       : before_(cells_of_build(builds.before)),
         after_(cells_of_build(builds.after)),
         rounds_(rounds),
@@ -58,38 +62,30 @@ class BuildComparer {
         heats.push_back({{*old_cell}, {*new_cell}});
       }
     }
-    if (heats.empty()) return;
     for (const Settings& variant : variants_of(algorithm, entry.settings)) {
-      Bout& bout = bouts_.emplace_back(Bout{name_in_suite(entry, variant), variant, heats});
-      for (size_t i = 0; i < heats.size(); ++i) {
-        bout.places.push_back(comparison_.findings.size());
-        comparison_.findings.emplace_back();
-      }
+      for (const Heat& heat : heats)
+        bouts_.push_back({name_in_suite(entry, variant), variant, heat});
     }
   }
 
   gate::Comparison run() {
-    run_pass(bouts_, "comparing");
+    std::vector<Bout*> all;
+    for (Bout& bout : bouts_) all.push_back(&bout);
+    std::vector<Bout*> suspects;
+    for (Bout* bout : all) {
+      bout->finding = measure(*bout, all, "comparing");
+      if (has_moved(bout->finding)) suspects.push_back(bout);
+    }
     // The second pass comes after all the first, so that a passing disturbance has ended.
-    std::vector<Bout> suspects;
-    for (const Bout& bout : bouts_) {
-      Bout again{bout.name, bout.settings};
-      for (size_t i = 0; i < bout.heats.size(); ++i) {
-        if (comparison_.findings[bout.places[i]].outcome != gate::Outcome::slower) continue;
-        again.heats.push_back(bout.heats[i]);
-        again.places.push_back(bout.places[i]);
-      }
-      if (!again.heats.empty()) suspects.push_back(again);
+    for (Bout* bout : suspects) {
+      const gate::Outcome first = bout->finding.outcome;
+      gate::Finding& second = bout->finding = measure(*bout, suspects, "confirming");
+      second.note += second.note.empty() ? "" : "; ";
+      second.note +=
+          second.outcome == first ? "in both passes" : "the first pass was not confirmed";
+      if (has_moved(second) && second.outcome != first) second.outcome = gate::Outcome::unclear;
     }
-    run_pass(suspects, "confirming");
-    for (const Bout& bout : suspects) {
-      for (const size_t place : bout.places) {
-        gate::Finding& finding = comparison_.findings[place];
-        finding.note += finding.note.empty() ? "" : "; ";
-        finding.note += finding.outcome == gate::Outcome::slower ? "in both passes"
-                                                                 : "slower in the first pass only";
-      }
-    }
+    for (const Bout& bout : bouts_) comparison_.findings.push_back(bout.finding);
     return comparison_;
   }
 
@@ -103,28 +99,25 @@ class BuildComparer {
     if (std::ranges::count(comparison_.notes, note) == 0) comparison_.notes.push_back(note);
   }
 
-  void run_pass(const std::vector<Bout>& bouts, const char* doing) {
-    size_t ratios = 0;
-    for (const Bout& bout : bouts) ratios += bout.heats.size() * gate::phases.size();
-    for (const Bout& bout : bouts) {
-      const Algorithm& algorithm = algorithm_in(bout.settings);
-      const RunOptions options = read_run_options(bout.settings);
-      Progress progress{};
-      const ProgressBar bar(
-          fmt::format("{} workload {} of {}", doing, &bout - bouts.data() + 1, bouts.size()),
-          progress);
-      const auto workload = algorithm.load(bout.settings, progress);
-      const SharedMemory heartbeat(sizeof(Progress), "progress");
-      Measurer measurer(algorithm, *workload, options, heartbeat);
-      std::vector<Heat> heats = bout.heats;
-      run_contest(
-          measurer, heats,
-          {rounds_, gate::risk / static_cast<double>(ratios), comparison_.bound, gate::phases},
-          progress);
-      for (size_t i = 0; i < heats.size(); ++i) {
-        comparison_.findings[bout.places[i]] = finding_of(heats[i], bout.name);
-      }
-    }
+  /// The cases of a `pass` share its risk.
+  [[nodiscard]] gate::Finding measure(const Bout& bout, const std::vector<Bout*>& pass,
+                                      const char* doing) const {
+    const Algorithm& algorithm = algorithm_in(bout.settings);
+    const RunOptions options = read_run_options(bout.settings);
+    Progress progress{};
+    const ProgressBar bar(
+        fmt::format("{} case {} of {}", doing, std::ranges::find(pass, &bout) - pass.begin() + 1,
+                    pass.size()),
+        progress);
+    const auto workload = algorithm.load(bout.settings, progress);
+    const SharedMemory heartbeat(sizeof(Progress), "progress");
+    Measurer measurer(algorithm, *workload, options, heartbeat);
+    const size_t usual_rounds = bout.heat[0].cell.backend == "gpu" ? 10 : 20;
+    const double risk = gate::risk / static_cast<double>(pass.size() * gate::phases.size());
+    std::vector<Heat> heats{bout.heat};
+    run_contest(measurer, heats,
+                {rounds_.value_or(usual_rounds), risk, comparison_.bound, gate::phases}, progress);
+    return finding_of(heats[0], bout.name);
   }
 
   [[nodiscard]] gate::Finding finding_of(const Heat& heat, const std::string& name) const {
@@ -144,7 +137,7 @@ class BuildComparer {
 
   std::vector<CellFile> before_;
   std::vector<CellFile> after_;
-  size_t rounds_;
+  std::optional<size_t> rounds_;
   gate::Comparison comparison_;
   std::vector<Bout> bouts_;
 };
@@ -152,7 +145,7 @@ class BuildComparer {
 }  // namespace
 
 gate::Comparison compare_builds(const Builds& builds, const std::vector<SuiteEntry>& workloads,
-                                size_t rounds, double bound) {
+                                std::optional<size_t> rounds, double bound) {
   BuildComparer comparer(builds, rounds, bound);
   for (const SuiteEntry& entry : workloads) comparer.plan(entry);
   return comparer.run();

@@ -11,8 +11,8 @@ struct Builds {
 };
 
 /// Times the cells of two build folders in turn, for at least `rounds` processes each. A case is
-/// `slower` only if a second pass finds it so too.
+/// slower or faster only if a second pass finds it so too.
 gate::Comparison compare_builds(const Builds& builds, const std::vector<SuiteEntry>& workloads,
-                                size_t rounds, double bound);
+                                std::optional<size_t> rounds, double bound);
 
 }  // namespace assay

@@ -17,6 +17,9 @@ namespace {
 /// Fewer cases than this say little of how runs differ.
 constexpr size_t fewest_witnesses = 5;
 
+/// Two runs of the same code on a shared machine are often this far apart, however steady each is.
+constexpr double machine_drift = 1.4;
+
 /// A standard deviation that outliers do not move: the scaled median absolute deviation.
 double robust_deviation(std::vector<double> values) {
   const double middle = median(values);
@@ -26,13 +29,9 @@ double robust_deviation(std::vector<double> values) {
 
 /// The variance of the logarithm of a run's median.
 double variance_of(const Timing& timing, double spread) {
-  std::vector<double> logs = timing.samples;
-  for (double& value : logs) value = log_seconds(value);
-  const double within = robust_deviation(logs);
-  // A median varies pi/2 as much as a mean. A run whose samples differ is no steadier as a whole.
-  const double of_median =
-      std::numbers::pi / 2 * within * within / static_cast<double>(logs.size());
-  return of_median + std::pow(std::max(spread, within / 2), 2);
+  const auto [low, high] = median_interval(timing.samples);
+  const double within = (log_seconds(high) - log_seconds(low)) / (2 * 1.96);
+  return (within * within) + (spread * spread);
 }
 
 double log_change(const Timing& before, const Timing& after) {
@@ -58,10 +57,23 @@ double spread_among(const std::vector<Finding>& findings, const std::string& bac
     if (timings.empty() || !finding.after || finding.after->backend != backend) continue;
     changes.push_back(log_change(*timings[0].first, *timings[0].second));
   }
-    if (changes.size() < fewest_witnesses) return 0;
-  // One standard error above the estimate, as one that is too low raises false alarms.
-  const double caution = 1 + (1.17 / std::sqrt(changes.size()));
+  if (changes.size() < fewest_witnesses) return 0;
+  // An estimate that is too low raises false alarms, so take its upper 95% limit.
+  const double caution = 1 + (1.645 * 1.17 / std::sqrt(changes.size()));
   return caution * robust_deviation(changes) / std::numbers::sqrt2;
+}
+
+/// Withholds a verdict that the machine, and not the commit, may account for.
+void allow_for_the_machine(Finding& finding) {
+  const bool beyond_drift = finding.ratio && finding.ratio->value > machine_drift;
+  if (finding.outcome != Outcome::slower) {
+    if (beyond_drift) finding.outcome = Outcome::unclear;
+  } else if (finding.after && finding.after->disturbed) {
+    finding.outcome = Outcome::unclear;
+  } else if (finding.same_code() && !beyond_drift) {
+    finding.outcome = Outcome::unclear;
+    finding.note = "the code is the same, so the machine may have been slower";
+  }
 }
 
 std::vector<const Row*> own_rows(const ResultFile& file) {
@@ -119,9 +131,7 @@ Comparison compare_files(const ResultFile& before, const ResultFile& after, doub
                        risk / static_cast<double>(cases)));
     }
     judge(finding, ratios, bound);
-    // The old run did not meet the same load.
-    if (finding.outcome == Outcome::slower && finding.after->disturbed)
-      finding.outcome = Outcome::unclear;
+    allow_for_the_machine(finding);
   }
   for (const ResultFile* file : {&before, &after}) {
     if (file->unfinished) {

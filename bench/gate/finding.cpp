@@ -26,6 +26,8 @@ bool Finding::same_code() const {
   return before && after && !before->code_hash.empty() && before->code_hash == after->code_hash;
 }
 
+bool Finding::busy() const { return (before && before->disturbed) || (after && after->disturbed); }
+
 Exit Comparison::status() const {
   const auto any = [&](Outcome outcome) {
     return std::ranges::count(findings, outcome, &Finding::outcome) > 0;
@@ -60,8 +62,7 @@ Finding match(const Row* before, const Row* after) {
 }
 
 void judge(Finding& finding, std::span<const Ratio> ratios, double bound) {
-  const bool busy =
-      finding.before && finding.after && (finding.before->disturbed || finding.after->disturbed);
+  const bool busy = finding.busy();
   if (busy) finding.note = "timed on busy cores";
   const auto outcome_of = [&](const Ratio& ratio) {
     if (ratio.differs(bound) && ratio.value > 1) return Outcome::slower;

@@ -27,6 +27,7 @@ struct Finding {
   std::string phase{};
 
   [[nodiscard]] bool same_code() const;
+  [[nodiscard]] bool busy() const;
 };
 
 struct Comparison {

@@ -116,6 +116,11 @@ Document summarise(const Comparison& comparison) {
         what_changed(*finding.before, *finding.after)));
   }
   section.lines.insert(section.lines.end(), comparison.notes.begin(), comparison.notes.end());
+  if (std::ranges::any_of(findings, &Finding::busy)) {
+    section.lines.emplace_back(
+        "The cores were busy, which can hide a loss. Stop other programs, or give fewer "
+        "--threads.");
+  }
   if (!least.empty()) {
     table.caption = fmt::format(
         "These runs resolve a change of {:.1f}% in the median case, and of {:.1f}% in the "

@@ -54,7 +54,7 @@ TEST(GateOnFiles, CatchesSlowerTransfersAndALossInEveryCase) {
   EXPECT_EQ(outcome.status, 5);
   EXPECT_EQ(Json::parse(outcome.out)["cases"][1]["phase"], "total");
   Json all = gate_file();
-  for (Json& row : all["results"]) row["seconds"]["compute"] = invented_timing(1.3);
+  for (Json& row : all["results"]) row["seconds"]["compute"] = invented_timing(1.5);
   EXPECT_THAT(gate_on(all).out, HasSubstr("Regression: 12 slower"));
 }
 
@@ -89,6 +89,12 @@ TEST(GateOnFiles, NeverPassesWhatItCouldNotCompare) {
   EXPECT_EQ(gate_on(gate_file(), {}, no_gpu).status, 0);
 }
 
+TEST(GateOnFiles, DoesNotBlameUnchangedCodeForWhatAMachineCanDrift) {
+  const Outcome outcome = gate_on(gate_file_with(0, invented_row("cpu", 1, 1.3)));
+  EXPECT_EQ(outcome.status, 6);
+  EXPECT_THAT(outcome.out, HasSubstr("the machine may have been slower"));
+}
+
 TEST(GateOnFiles, IgnoresTheHostsName) {
   Json file = gate_file();
   file["machine"]["host"] = "runner-7";
@@ -121,6 +127,7 @@ TEST(GateOnFiles, AllowsForRunsThatDifferFarMoreThanTheirSamples) {
   const auto noisy = [&] {
     std::vector<Json> rows;
     for (int n = 1; n <= 12; ++n) rows.push_back(invented_row("cpu", n, run(random)));
+    for (Json& row : rows) row["cell"]["code_hash"] = std::to_string(random());
     return read_result_file(invented_file(rows), "");
   };
   int alarms = 0;

@@ -66,6 +66,14 @@ def united(sources):
         folders.setdefault(source.rpartition("/")[0], []).append('#include "%s"' % source)
     return [_text("units/%s.cpp" % folder, lines) for folder, lines in folders.items()]
 
+def shared(folder, name):
+    """Copies a folder's files to where `bench` reads them, and returns their labels."""
+    copies = []
+    for source in native.glob([folder + "/*"]):
+        copies.append("share/assay/%s/%s" % (name, source.split("/")[-1]))
+        native.genrule(name = "copy/" + source, srcs = [source], outs = copies[-1:], cmd = "cp $< $@")
+    return copies
+
 def _text(path, lines):
     command = "printf '%%s\\n' '%s' >$@" % "' '".join(lines)
     native.genrule(name = "write/" + path, outs = [path], cmd = command)

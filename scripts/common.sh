@@ -6,6 +6,8 @@ build=${ASSAY_BUILD:-$root/build}
 build_packages=(g++ cmake make binutils libbenchmark-dev libboost-dev libcli11-dev libeigen3-dev
   libelf-dev libfccp-dev libfmt-dev libxxhash-dev nlohmann-json3-dev zlib1g-dev)
 
+export_packages=(jq libbenchmark-tools python3-scipy texlive-latex-base)
+
 # Installs those of the Debian packages that are missing.
 install_packages() {
   if ! command -v dpkg-query >/dev/null; then

@@ -104,6 +104,7 @@ function(assay_share source name)
   endforeach()
 endfunction()
 assay_share(bench/suites suites)
+assay_share(bench/dashboard/site dashboard)
 
 add_executable(bench bench/cli/main.cpp)
 target_link_libraries(bench PRIVATE assay CLI11::CLI11)

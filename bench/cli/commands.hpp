@@ -26,6 +26,9 @@ Exit matrix_command(const Settings& given, const MatrixOptions& options);
 Exit explain_command(const std::vector<std::string>& sources, const Settings& settings);
 std::span<const Option> explain_options();
 
+/// `bench dashboard PATHS... --out OUT`
+Exit dashboard_command(const std::vector<std::string>& paths, const std::string& out);
+
 /// `bench doctor`, and its options.
 Exit doctor_command(const Settings& settings);
 std::span<const Option> doctor_options();

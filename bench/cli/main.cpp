@@ -59,6 +59,10 @@ Exit dispatch(int argc, char** argv) {
   explain->footer(R"(Examples:
   bench explain miner.cpp --a 'g++' --b 'nvcc -x cu -O2' --run '{exe} data.txt'
   bench explain --a make.log --b build/compile_commands.json)");
+  CLI::App* site = app.add_subcommand("dashboard", "Make a static site from result files");
+  std::string site_folder;
+  site->footer("")->add_option("DIR", sources, "result files, or folders of them")->required();
+  site->add_option("--out", site_folder, "the folder for index.html")->type_name("DIR")->required();
   CLI::App* doctor =
       app.add_subcommand("doctor", "Check the machine and its toolchain")->footer("");
   declare(*doctor, doctor_options(), "Options", values);
@@ -88,6 +92,7 @@ Exit dispatch(int argc, char** argv) {
   }
   if (*matrix) return matrix_command(Settings(values), matrix_options);
   if (*explain) return explain_command(sources, Settings(values));
+  if (*site) return dashboard_command(sources, site_folder);
   if (*doctor) return doctor_command(Settings(values));
   if (*sweep) return sweep_command(Settings(values), budget);
   return *list ? list_command() : run_command(Settings(values));

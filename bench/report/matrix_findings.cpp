@@ -65,6 +65,14 @@ std::string unequal_flags(const std::vector<MatrixLine>& pairs) {
 
 }  // namespace
 
+std::string pair_verdict(const Json& pair, bool against_itself) {
+  if (against_itself)
+    return pair.at("same_speed") == false ? "a false difference" : "no difference";
+  if (pair.at("same_code")) return "identical code";
+  if (pair.at("same_speed").is_null()) return "different code, too noisy to tell";
+  return pair.at("same_speed") ? "different code, same speed" : "different code and speed";
+}
+
 std::string differences(const std::vector<MatrixLine>& lines) {
   Remarks remarks;
   for (const MatrixLine& line : lines) {

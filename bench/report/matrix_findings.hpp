@@ -19,6 +19,9 @@ struct MatrixLine {
 inline std::string flags_of(const Json& row) { return row.at("cell").at("flags"); }
 inline double compute_of(const Json& row) { return row.at("seconds").at("compute").at("median"); }
 
+/// As in "identical code".
+std::string pair_verdict(const Json& pair, bool against_itself);
+
 /// The functions, and the cause if it is known, behind each difference in speed.
 std::string differences(const std::vector<MatrixLine>& lines);
 

@@ -28,16 +28,6 @@ std::vector<MatrixLine> lines_of(const Json& rows, const Json& study, const std:
   return lines;
 }
 
-std::string verdict_of(const MatrixLine& line) {
-  const Json& pair = *line.pair;
-  if (line.base->at("cell") == line.row->at("cell")) {
-    return pair.at("same_speed") == false ? "a false difference" : "no difference";
-  }
-  if (pair.at("same_code")) return "identical code";
-  if (pair.at("same_speed").is_null()) return "different code, too noisy to tell";
-  return pair.at("same_speed") ? "different code, same speed" : "different code and speed";
-}
-
 std::string time_of(const Json& row) {
   return row.contains("seconds") ? format_seconds(compute_of(row)) : "failed";
 }
@@ -61,7 +51,7 @@ TextRow columns_of(const MatrixLine& line, bool against_itself) {
     columns[7] = compile_time(*line.base);
   }
   if (line.pair != nullptr) {
-    columns[1] = verdict_of(line);
+    columns[1] = pair_verdict(*line.pair, line.base->at("cell") == row.at("cell"));
     columns[4] = fmt::format("{:.2f}", line.pair->value("ratio", 0.0));
     columns[5] = fmt::format("{:.2f} to {:.2f}", line.pair->value("low", 0.0),
                              line.pair->value("high", 0.0));

@@ -1,0 +1,122 @@
+#include <algorithm>
+#include <map>
+#include <ranges>
+#include <set>
+
+#include "bench/dashboard/views.hpp"
+#include "bench/report/cases.hpp"
+#include "datasets/base/parallel.hpp"
+
+namespace assay::dashboard {
+namespace {
+
+using RowList = std::vector<const Row*>;
+
+/// The matrix has rows built to be slow, and a sweep would outvote the rest with tiny sizes.
+bool is_study(const ResultFile& file) {
+  return !file.matrix.is_null() || !file.crossovers.is_null();
+}
+
+/// A commit's tuned rows, one for each work and device. A speedup over a CPU that was held back
+/// would flatter the GPU, so the row with the most threads stands, and of those the newest.
+RowList tuned_rows(const Archive& archive, const Commit& commit) {
+  const auto merit = [](const Row* row) {
+    return std::pair(row->device.empty() ? row->threads : 0, !row->disturbed);
+  };
+  std::map<std::tuple<size_t, std::string_view, std::string_view>, const Row*> best;
+  for (const ResultFile* file : commit.files) {
+    for (const Row& row : file->rows) {
+      if (row.impl != "tuned" || is_study(*file)) continue;
+      const Row*& kept = best[{archive.entry(row).work, row.backend, row.device}];
+      if (kept == nullptr || merit(&row) >= merit(kept)) kept = &row;
+    }
+  }
+  RowList rows;
+  for (const auto& [key, row] : best) rows.push_back(row);
+  return rows;
+}
+
+/// Each card meets the CPU in turn.
+std::vector<Matchup> matchups_by_card(const RowList& rows) {
+  std::set<std::string_view> cards;
+  for (const Row* row : rows) {
+    if (row->backend == "gpu") cards.insert(row->device);
+  }
+  if (cards.empty()) return matchups(rows);
+  std::vector<Matchup> all;
+  for (const std::string_view card : cards) {
+    RowList chosen = rows;
+    std::erase_if(chosen,
+                  [&](const Row* row) { return row->backend == "gpu" && row->device != card; });
+    std::ranges::move(matchups(chosen), std::back_inserter(all));
+  }
+  return all;
+}
+
+/// A peer script times tuned beside its peers, under the same limits, so those rows are preferred.
+std::vector<RowPair> rivals_in(const Archive& archive, const Commit& commit,
+                               const ResultFile& file) {
+  std::map<std::string_view, RowList> by_impl;
+  for (const Row& row : file.rows) {
+    if (row.backend != "emulated") by_impl[row.impl].push_back(&row);
+  }
+  RowList tuned = std::move(by_impl["tuned"]);
+  by_impl.erase("tuned");
+  if (tuned.empty()) tuned = tuned_rows(archive, commit);
+  const auto kind = [](const Row& row) { return row.algo + '\n' + row.backend; };
+  std::vector<RowPair> pairs;
+  for (const auto& [impl, rivals] : by_impl) {
+    std::ranges::copy_if(pair_rows(rivals, tuned, kind), std::back_inserter(pairs),
+                         [](const RowPair& pair) { return pair.first != nullptr; });
+  }
+  return pairs;
+}
+
+}  // namespace
+
+Json versus_view(const Archive& archive, RowTable& rows) {
+  std::vector<RowList> standing;
+  std::vector<bool> shown(archive.entries().size());
+  for (const MachineLog& log : archive.machines()) {
+    for (const Commit& commit : log.commits | std::views::reverse) {
+      RowList& fresh = standing.emplace_back(tuned_rows(archive, commit));
+      std::erase_if(fresh, [&](const Row* row) { return shown[archive.entry(*row).work]; });
+      for (const Row* row : fresh) shown[archive.entry(*row).work] = true;
+    }
+  }
+  std::vector<std::vector<Matchup>> found(standing.size());
+  in_parallel(found.size(), [&](size_t i) { found[i] = matchups_by_card(standing[i]); });
+  Json view = Json::array();
+  for (const auto& [cpu, gpu, gain] : found | std::views::join) {
+    view.push_back(Json::array({rows.place(cpu), rows.place(gpu), rounded(gain.compute),
+                                rounded(gain.total), gain.obstacle}));
+  }
+  return view;
+}
+
+Json peers_view(const Archive& archive, RowTable& rows) {
+  std::vector<std::pair<const Commit*, const ResultFile*>> files;
+  for (const MachineLog& log : archive.machines()) {
+    for (const Commit& commit : log.commits | std::views::reverse) {
+      for (const ResultFile* file : commit.files | std::views::reverse) {
+        if (!is_study(*file)) files.emplace_back(&commit, file);
+      }
+    }
+  }
+  std::vector<std::vector<RowPair>> found(files.size());
+  in_parallel(found.size(),
+              [&](size_t i) { found[i] = rivals_in(archive, *files[i].first, *files[i].second); });
+  Json view = Json::array();
+  std::set<std::pair<size_t, int>> shown;
+  for (const auto& [rival, tuned] : found | std::views::join) {
+    const int threads = tuned == nullptr ? 0 : tuned->threads;
+    if (!shown.emplace(archive.entry(*rival).series, threads).second) continue;
+    const Speedup gain =
+        tuned == nullptr ? Speedup{{}, {}, "no tuned row"} : speedup(*rival, *tuned);
+    view.push_back(
+        Json::array({rows.place(tuned), rows.place(rival), rounded(gain.compute), gain.obstacle}));
+  }
+  return view;
+}
+
+}  // namespace assay::dashboard

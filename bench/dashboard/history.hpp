@@ -1,0 +1,62 @@
+// Each case's times by commit, and what happened to them.
+#pragma once
+
+#include "bench/dashboard/archive.hpp"
+#include "bench/dashboard/changes.hpp"
+
+namespace assay::dashboard {
+
+/// One case at one commit, from all its files.
+struct Point {
+  size_t commit = 0;
+  /// The newest of its best rows; null if its work ran without this series' card.
+  const Row* row = nullptr;
+  const Row* failure = nullptr;  ///< A row that failed, even if others did not.
+  size_t runs = 0;               ///< The verified, undisturbed rows: the only evidence.
+  /// Their medians; with no such rows, the times of `row`. 0 if there is none.
+  double compute = 0;
+  double total = 0;
+  double fitted_compute = 0;
+  double fitted_total = 0;
+};
+
+struct Finding {
+  enum class Kind : std::uint8_t { step, drift, suspect, failed, inaccurate, card_gone };
+  Kind kind = Kind::step;
+  size_t from = 0;  ///< Places among the series' points.
+  size_t to = 0;
+  double ratio = 1;
+  bool in_total = false;  ///< Whether it shows only in the time with transfers.
+  bool undone = false;
+
+  /// Whether something got worse, beyond doubt, and still is.
+  [[nodiscard]] bool is_alarm() const;
+};
+
+struct Series {
+  const Entry* newest = nullptr;
+  std::vector<Point> points;
+  std::vector<Finding> findings;
+};
+
+/// Indexed by `Entry::series`.
+std::vector<Series> find_histories(const Archive& archive);
+
+/// The most commits in any series.
+size_t longest_history(const std::vector<Series>& histories);
+
+struct Alarm {
+  const Series* series = nullptr;
+  const Finding* finding = nullptr;
+};
+
+/// Faults first, and then the largest losses. A peer's troubles are not ours, and are left out.
+std::vector<Alarm> alarms_of(const std::vector<Series>& histories);
+
+/// As in "21% slower at 1a2b3c".
+std::string describe(const Archive& archive, const Series& series, const Finding& finding);
+
+/// What differs between the builds on either side of a step or drift; empty for other findings.
+std::string build_change(const Series& series, const Finding& finding);
+
+}  // namespace assay::dashboard

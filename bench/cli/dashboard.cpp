@@ -17,7 +17,7 @@ std::string counted(size_t count, const char* noun) {
 void print_alarm(const Archive& archive, const Series& series, const Finding& finding) {
   const Row& row = *series.newest->row;
   const std::string precision = precision_of(row);
-  const std::string build = build_change(series, finding);
+  const std::string build = build_change(series, finding).text;
   std::string line = fmt::format(
       "{}{}{}, {} {}, on {}: {}{}{}", workload_name(row), precision.empty() ? "" : " ", precision,
       row.backend, row.impl, archive.machines()[series.newest->machine].machine.describe(),

@@ -13,8 +13,6 @@ using std::size_t;
 using Logs = std::vector<double>;
 
 constexpr size_t shortest_drift = 8;
-/// The search is quadratic, so in a longer series pieces start only at every few commits.
-constexpr size_t most_starts = 1500;
 
 double real(size_t count) { return static_cast<double>(count); }
 
@@ -101,13 +99,11 @@ std::vector<Piece> best_pieces(const Logs& logs, double noise) {
   const double unit = noise * noise * (1 + 6 / real(n));
   const double cut_price = (10 + 2 * std::log(real(n))) * unit;
   const double slope_price = (10 + 1.5 * std::log(real(n))) * unit;
-  const size_t stride = 1 + n / most_starts;
   const Fitter fitter(logs);
   std::vector<Piece> last(n + 1, {.cost = std::numeric_limits<double>::infinity()});
   last[0].cost = 0;
   for (size_t end = 1; end <= n; ++end) {
-    if (end % stride != 0 && end != n) continue;
-    for (size_t begin = 0; begin + std::min(shortest_level, n) <= end; begin += stride) {
+    for (size_t begin = 0; begin + std::min(shortest_level, n) <= end; ++begin) {
       Piece piece = fitter.fit(begin, end, slope_price);
       piece.cost += last[begin].cost + cut_price;
       if (piece.cost < last[end].cost) last[end] = piece;

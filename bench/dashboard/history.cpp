@@ -13,6 +13,9 @@ namespace {
 using Entries = std::vector<const Entry*>;
 using enum Finding::Kind;
 
+/// Noise can move a step by this many commits.
+constexpr size_t step_slack = 2;
+
 /// `rows` are of one case and commit.
 Point merge_rows(std::span<const Entry* const> rows) {
   Point point{rows[0]->commit};
@@ -87,9 +90,9 @@ std::vector<Finding> judge(std::vector<Point>& points, double Point::* time,
   return findings;
 }
 
-/// Noise can move a step by a commit or two.
 bool same_event(const Finding& a, const Finding& b) {
-  return (a.ratio > 1) == (b.ratio > 1) && a.from <= b.to + 2 && b.from <= a.to + 2;
+  return (a.ratio > 1) == (b.ratio > 1) && a.from <= b.to + step_slack &&
+         b.from <= a.to + step_slack;
 }
 
 void add_speed_findings(Series& series) {
@@ -110,6 +113,15 @@ void add_fault(Series& series, Finding::Kind kind, bool (*faulty)(const Point&))
   // Some cells are inaccurate by nature; that is news only of one that was right before.
   if (from == series.points.size() || (kind == inaccurate && from == 0)) return;
   series.findings.push_back({kind, from, series.points.size() - 1});
+}
+
+std::string build_difference(const Row& before, const Row& after) {
+  if (before.peer_version != after.peer_version) {
+    return fmt::format("version {} became {}", before.peer_version, after.peer_version);
+  }
+  const bool code = before.code_hash != after.code_hash;
+  if (before.command == after.command) return code ? "the code hash changed" : "";
+  return code ? "the compile line and the code hash changed" : "the compile line changed";
 }
 
 std::string size_of_change(double ratio) {
@@ -190,19 +202,18 @@ std::string describe(const Archive& archive, const Series& series, const Finding
   return fmt::format("ran without the {} {}", series.newest->row->device, when);
 }
 
-std::string build_change(const Series& series, const Finding& finding) {
-  if (finding.ratio == 1) return "";
-  const Row& before = *series.points[finding.from].row;
-  const Row& after = *series.points[finding.to].row;
-  if (before.peer_version != after.peer_version) {
-    return fmt::format("version {} became {}", before.peer_version, after.peer_version);
+BuildChange build_change(const Series& series, const Finding& finding) {
+  if (finding.ratio == 1) return {};
+  const Row* before = series.points[finding.from].row;
+  const Row* after = series.points[finding.to].row;
+  for (size_t reach = 0; reach <= step_slack; ++reach) {
+    const Row* early = series.points[finding.from - std::min(reach, finding.from)].row;
+    const Row* late = series.points[std::min(finding.to + reach, series.points.size() - 1)].row;
+    if (early == nullptr || late == nullptr) continue;
+    const std::string text = build_difference(*early, *late);
+    if (!text.empty()) return {early, late, text + (reach > 0 ? " within two commits" : "")};
   }
-  const bool code = before.code_hash != after.code_hash;
-  if (before.command != after.command) {
-    return code ? "the compile line and the code hash changed" : "the compile line changed";
-  }
-  if (code) return "the code hash changed";
-  return after.code_hash.empty() ? "" : "same code hash and compile line";
+  return {before, after, after->code_hash.empty() ? "" : "same code hash and compile line"};
 }
 
 }  // namespace assay::dashboard

@@ -56,7 +56,13 @@ std::vector<Alarm> alarms_of(const std::vector<Series>& histories);
 /// As in "21% slower at 1a2b3c".
 std::string describe(const Archive& archive, const Series& series, const Finding& finding);
 
-/// What differs between the builds on either side of a step or drift; empty for other findings.
-std::string build_change(const Series& series, const Finding& finding);
+/// The builds on either side of a change of speed, and what differs. Empty for a fault.
+struct BuildChange {
+  const Row* before = nullptr;
+  const Row* after = nullptr;
+  std::string text;
+};
+
+BuildChange build_change(const Series& series, const Finding& finding);
 
 }  // namespace assay::dashboard

@@ -1,11 +1,29 @@
 #include "bench/dashboard/views.hpp"
 
+#include <map>
 #include <set>
 
 #include "bench/report/ratio.hpp"
 
 namespace assay::dashboard {
 namespace {
+
+/// The cards that ran on a machine once, and not at its newest commit, each with its last commit.
+Json idle_cards(const MachineLog& log) {
+  std::map<std::string_view, const Commit*> last_seen;
+  for (const Commit& commit : log.commits) {
+    for (const ResultFile* file : commit.files) {
+      for (const Row& row : file->rows) last_seen[row.device] = &commit;
+    }
+  }
+  Json idle = Json::array();
+  for (const auto& [card, commit] : last_seen) {
+    if (!card.empty() && commit != &log.commits.back()) {
+      idle.push_back({{"card", card}, {"commit", commit->id}});
+    }
+  }
+  return idle;
+}
 
 Json about_view(const Archive& archive, const std::vector<Series>& histories) {
   Json machines = Json::array();
@@ -16,6 +34,7 @@ Json about_view(const Archive& archive, const std::vector<Series>& histories) {
     }
     machines.push_back({{"key", machine_key(log.machine)},
                         {"name", log.machine.describe()},
+                        {"idleCards", idle_cards(log)},
                         {"commits", std::move(commits)}});
   }
   std::set<std::string> algos;
@@ -38,6 +57,7 @@ Json about_view(const Archive& archive, const std::vector<Series>& histories) {
 Json finding_view(const Archive& archive, const Series& series, const Finding& finding,
                   RowTable& rows) {
   static constexpr std::array kinds{"step", "drift", "suspect", "failed", "inaccurate", "gone"};
+  const BuildChange build = build_change(series, finding);
   return {{"kind", kinds.at(static_cast<size_t>(finding.kind))},
           {"series", archive.series_ids()[series.newest->series]},
           {"row", rows.place(series.newest->row)},
@@ -47,7 +67,9 @@ Json finding_view(const Archive& archive, const Series& series, const Finding& f
           {"inTotal", finding.in_total},
           {"alarm", finding.is_alarm()},
           {"text", describe(archive, series, finding)},
-          {"build", build_change(series, finding)}};
+          {"build", build.text},
+          {"before", rows.place(build.before)},
+          {"after", rows.place(build.after)}};
 }
 
 /// [id, newest row, findings, points], where site/history_chart.js names the parts of a point.

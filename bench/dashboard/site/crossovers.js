@@ -30,16 +30,20 @@ function sweepCard(sweep) {
   const all = sweep.points.flatMap((point) => measures.map((measure) => point.row[measure])).filter(Boolean);
   const range = all.length > 0 ? { min: smallest(all) / 1.5, max: largest(all) * 1.5 } : {};
   const device = sweep.points.find((point) => point.row.device)?.row.device;
-  return card(`Up to ${row.title}`, dotted(device, row.machine.name, row.commit.id),
+  return card([row.title, el("span.quiet", "and smaller")], dotted(device, row.machine.name, row.commit.id),
     el("div.thirds", measures.map((measure) => sweepChart(sweep, measure, range))),
     sweep.points.filter((point) => caveat(point.row)).map(({ n, row: odd }) =>
       el("p", caveat(odd), ` ${odd.backend} at n = ${size(n)} ${odd.reason}`)));
 }
 
-function crossovers(passes) {
-  const sweeps = block("sweeps")
+function sweepsThat(passes) {
+  return block("sweeps")
     .map((sweep) => ({ ...sweep, points: sweep.points.map(([n, row]) => ({ n, row: rowAt(row) })) }))
     .filter((sweep) => sweep.points.some(({ row }) => passes(row)));
+}
+
+function crossovers(passes) {
+  const sweeps = sweepsThat(passes);
   return [
     heading("Crossovers", "Time against size, on logarithmic axes. In the shaded part the GPU won " +
       "at every size measured."),

@@ -3,13 +3,13 @@
 
 function findingLine({ kind, ratio, alarm, text, build }) {
   const tone = alarm ? "bad" : ratio < 1 ? "good" : "warn";
-  const name = { suspect: "watch", gone: "GPU lost" }[kind] ?? kind;
+  const name = { step: "step", drift: "drift", suspect: "watch" }[kind] ?? "fault";
   return el("div.finding", badge(tone, name), el("div", text, build && quiet(build)));
 }
 
 /** Each side's compile line, with the words that the other lacks marked. */
-function buildsAround(finding, points) {
-  const sides = [points[finding.from].row, points[finding.to].row];
+function buildsAround(finding) {
+  const sides = [finding.before, finding.after].map(rowAt);
   const words = sides.map((row) => row.command.split(" "));
   return sides.map((row, i) => row.command && [
     quiet(dotted(i === 0 ? "Before" : "After", row.commit.id, `code ${row.hash}`)),
@@ -25,10 +25,11 @@ function seriesCard(series, chosenMeasure, alone) {
   const measure = total && row.backend === "gpu" && points.some((point) => point.total) ? "total" : "compute";
   const title = alone ? row.title : el("a", { href: linkHere({ series: series.id }) }, row.title);
   const build = row.flags && `${row.flags} .${row.unit}`;
+  const idle = row.machine.commits.length - 1 - row.commitAt;
   return card([title, el("span.quiet", measureNames[measure].toLowerCase())],
-    dotted(row.cell, build, hardware(row), row.machine.name),
+    dotted(row.cell, build, hardware(row), row.machine.name, idle > 0 && `last run ${counted(idle, "commit")} ago`),
     historyChart(series, points, measure, alone ? 360 : 190),
-    findings.map((finding) => [findingLine(finding), alone && finding.build && buildsAround(finding, points)]));
+    findings.map((finding) => [findingLine(finding), alone && finding.build && buildsAround(finding)]));
 }
 
 function historyView(passes, { series: id, show, measure }) {

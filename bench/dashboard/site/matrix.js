@@ -52,20 +52,23 @@ function matrixCard({ rows, pairs }) {
   const [row] = rows;
   const device = rows.find((one) => one.device)?.device;
   const maps = groups(rows, (one) => one.cell).sort((a, b) => b.length - a.length);
-  return card(row.title, dotted(device, row.machine.name, row.commit.id),
+  const node = card(row.title, dotted(device, row.machine.name, row.commit.id),
     el("div.maps", maps.map((set) => heatMap(set, pairs))));
+  node.classList.toggle("whole-width", maps.length > 1);
+  return node;
 }
 
 function matrix(passes) {
   const studies = block("matrices")
     .map(({ rows, pairs }) => ({ rows: rows.map(rowAt), pairs }))
-    .filter(({ rows }) => passes(...rows));
+    .filter(({ rows }) => passes(...rows))
+    .sort((a, b) => b.rows.length - a.rows.length);
   return [
     heading("Flag matrix", "The same source under each row of compiler flags, as a .cpp unit and as " +
       "a .cu unit. Cells give the median compute time, and a stronger colour is slower."),
     el("div.toolbar", el("div.legend", "Over each table's fastest:", [1, 2, 4, 8, 16, 32].map((slowdown) =>
       el("span.key", { style: heat(slowdown) }, `${slowdown}×`)))),
     studies.length === 0 ? nothing("There is no flag matrix. Add one with `bench matrix --json FILE`.")
-      : paged(studies, 10, (shown) => shown.map(matrixCard)),
+      : paged(studies, 10, (shown) => el("div.grid.wide", shown.map(matrixCard))),
   ];
 }

@@ -11,8 +11,7 @@ const wins = (matchups, measure, result) =>
   matchups.filter((matchup) => outcome(matchup[measure]) === result).length;
 
 function winTile(matchups, measure) {
-  const note = `workloads; the CPU wins ${count(wins(matchups, measure, -1))}, ` +
-    `and ${count(wins(matchups, measure, 0))} are level`;
+  const note = dotted(`CPU wins ${count(wins(matchups, measure, -1))}`, `level ${count(wins(matchups, measure, 0))}`);
   const label = `GPU wins, ${measureNames[measure].toLowerCase()}`;
   return matchups.length === 0
     ? tile("", label, "–", "no workload has a ratio", linkTo("versus"))
@@ -68,13 +67,32 @@ function winnerCards(matchups) {
   return paged(sets, 12, (shown) => el("div.grid", shown.map((set) => winnerCard(set, range))));
 }
 
+function sweepList(sweeps) {
+  const line = (sweep) => {
+    const { row } = sweep.points.at(-1);
+    const href = linkTo("crossovers", { algo: row.algo, machine: row.machine.key });
+    return el("tr", el("td.name", el("a", { href }, row.title), quiet(dotted(row.device, row.machine.name))),
+      Object.keys(measureNames).map((measure) => el("td.number", crossoverVerdict(sweep, measure))));
+  };
+  return el("div.card", table(["Largest size", ...Object.values(measureNames)], sweeps.map(line)));
+}
+
+const notice = (tone, label, text) => el("div.card.finding", badge(tone, label), text);
+
+function notices({ machine: chosen }) {
+  const idle = about.machines.filter(({ key }) => !chosen || key === chosen).flatMap(({ name, idleCards }) =>
+    idleCards.map(({ card: device, commit }) => notice("warn", "GPU absent", `The ${device} has no row after ${commit}, on ${name}.`)));
+  return [idle, about.unfinished.length > 0 &&
+    notice("warn", "unfinished", `These suites were interrupted, and lack rows: ${about.unfinished.join(", ")}`)];
+}
+
 function alarmList(alarms) {
   const most = 8;
   if (alarms.length === 0) {
-    return el("div.card", badge("good", "none found"), " ",
-      `The longest history has ${counted(about.longestHistory, "commit")}`,
-      about.longestHistory < about.fewestCommits
-        ? `, and a change of speed needs ${about.fewestCommits} to show.` : ".");
+    const longest = `The longest history has ${counted(about.longestHistory, "commit")}`;
+    return about.longestHistory < about.fewestCommits
+      ? notice("quiet", "too early", `${longest}, and a change of speed needs ${about.fewestCommits} to show.`)
+      : notice("good", "none found", `${longest}.`);
   }
   return el("div.card", table(["Workload", "What happened"], alarms.slice(0, most).map((alarm) => {
     const row = rowAt(alarm.row);
@@ -85,7 +103,8 @@ function alarmList(alarms) {
     el("a", { href: linkTo("history", { show: "alarms" }) }, `See all ${count(alarms.length)}`)));
 }
 
-function overview(passes) {
+function overview(passes, address) {
+  const sweeps = sweepsThat(passes).filter(({ compared }) => compared !== null).slice(0, 6);
   const matchups = matchupsThat(passes);
   const judged = matchups.filter((matchup) =>
     matchup.compute && matchup.total && !matchup.cpu.disturbed && !matchup.gpu.disturbed);
@@ -97,13 +116,12 @@ function overview(passes) {
   const sections = [
     [heading("Who wins", "Tuned against tuned, as a geometric mean. Each dot is a workload, and " +
       "right of the line the GPU is faster. " +
-      (left ? `Left out, as one side is absent, unverified or disturbed, or the work differs: ${count(left)}.` : "")),
-    winnerCards(judged)],
+      (left ? `Left out for lack of two sound runs of equal work: ${count(left)}.` : "")),
+    winnerCards(judged), sweeps.length > 0 && [heading("From what size"), sweepList(sweeps)]],
     [heading("What regressed"), alarmList(alarms)],
   ];
   return [
-    about.unfinished.length > 0 && el("div.card", badge("warn", "unfinished"),
-      ` These suites were interrupted, and lack rows: ${about.unfinished.join(", ")}`),
+    notices(address),
     el("div.tiles", winTile(judged, "compute"), winTile(judged, "total"),
       tile(slower ? "bad" : "", "Slowdowns", count(slower), "steps and drifts that still stand", toAlarms),
       tile(faults ? "bad" : "", "Faults", count(faults), "failures, lost accuracy or a lost GPU", toAlarms)),

@@ -24,14 +24,16 @@ function contestLine({ row, tuned, rivals }) {
 }
 
 function rivalSummary(rivals) {
-  const sets = groups(rivals, ({ row }) => `${row.algo}\n${row.cell}\n${row.version}`);
+  const handicap = ({ row, tuned }) => !row.device && row.threads < tuned?.threads && "on fewer threads than tuned";
+  const nameOf = (rival) => dotted(rival.row.algo, rival.row.cell, rival.row.version, handicap(rival));
+  const sets = groups(rivals, nameOf).sort((a, b) => nameOf(a[0]).localeCompare(nameOf(b[0])));
   const columns = ["Rival", "Its time over tuned's", "Tuned wins", "Level", "Tuned loses", "No ratio"];
   return card("In all", "Geometric means, of the workloads on which both sides were verified.",
     table(columns, sets.map((set) => {
       const { row } = set[0];
       const gains = set.filter((one) => one.gain && !one.row.disturbed && !one.tuned.disturbed).map((one) => one.gain);
       const tally = [1, 0, -1].map((result) => gains.filter((gain) => outcome(gain) === result).length);
-      return el("tr", el("td.name", `${row.impl} ${row.version} `, el("span.quiet", dotted(row.algo, row.backend))),
+      return el("tr", el("td.name", `${row.impl} ${row.version} `, el("span.quiet", dotted(row.algo, row.backend, handicap(set[0])))),
         el("td.number", el("b", gains.length > 0 ? times(geometricMean(gains)) : "–")),
         [...tally, set.length - gains.length].map((n) => el("td.number", count(n))));
     })));

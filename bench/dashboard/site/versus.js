@@ -33,14 +33,15 @@ function phaseBar(side, row, longest) {
   const tip = () => rowTip(row);
   if (row.status === "failed") return el("div.bar", { tip }, label, el("span", caveat(row), " ", row.reason));
   const phases = [["upload", row.upload], [side, row.compute], ["download", row.download]];
+  const seen = phases.filter(([kind, time]) => kind === side || time / longest > 2e-3);
   return el("div.bar", { tip }, label,
-    el("div.track", phases.map(([kind, time]) => time / longest > 1e-3 || kind === side
-      ? bar(kind, time / longest) : null)),
+    longest ? el("div.track", seen.map(([kind, time]) => bar(kind, time / longest))) : el("span.quiet", row.title),
     el("span.number", seconds(row.total ?? row.compute), caveat(row)));
 }
 
 function matchupLine({ cpu, gpu, row, compute, total, obstacle }) {
-  const longest = Math.max(stackedTime(cpu), stackedTime(gpu));
+  // Bars on one scale would suggest a ratio where the work is not the same.
+  const longest = compute || !cpu?.verified || !gpu?.verified ? Math.max(stackedTime(cpu), stackedTime(gpu)) : null;
   return el("tr",
     el("td.name", row.title, quiet(dotted(cpu && hardware(cpu), gpu?.device, row.commit.id))),
     el("td.bars", phaseBar("cpu", cpu, longest), phaseBar("gpu", gpu, longest)),
@@ -52,8 +53,11 @@ function versus(passes, { sort }) {
   const matchups = matchupsThat(passes);
   const measure = sort === "total" ? "total" : "compute";
   const sign = sort === "losses" ? 1 : -1;
-  // Faults come first and one-sided rows last, so that a long list hides neither.
-  const rank = ({ cpu, gpu, compute }) => (compute ? 1 : (cpu && gpu) || (cpu ?? gpu).status === "failed" ? 0 : 2);
+  // Failures come first, so that a long list does not hide them.
+  const rank = ({ cpu, gpu, compute }) => {
+    if (cpu?.status === "failed" || gpu?.status === "failed") return 0;
+    return compute ? 1 : cpu && gpu ? 2 : 3;
+  };
   matchups.sort((a, b) => rank(a) - rank(b) || sign * (a[measure] - b[measure]));
   return [
     heading("CPU against GPU", "Tuned against tuned, at the newest commit that ran each workload. " +

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "bench/report/cases.hpp"
 #include "datasets/base/hash.hpp"
@@ -44,6 +45,14 @@ Archive::Archive(std::vector<ResultFile> files) : files_(std::move(files)) {
     }
   }
   number_keys();
+}
+
+std::vector<const Commit*> Archive::newest_first() const {
+  std::vector<const Commit*> commits;
+  for (const MachineLog& log : machines_) {
+    for (const Commit& commit : log.commits | std::views::reverse) commits.push_back(&commit);
+  }
+  return commits;
 }
 
 void Archive::number_keys() {

@@ -38,6 +38,8 @@ class Archive {
 
   [[nodiscard]] const std::vector<ResultFile>& files() const { return files_; }
   [[nodiscard]] const std::vector<MachineLog>& machines() const { return machines_; }
+  /// The commits of each machine in turn.
+  [[nodiscard]] std::vector<const Commit*> newest_first() const;
   /// In order of machine, commit, file and row.
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
   [[nodiscard]] const Entry& entry(const Row& row) const { return entries_[places_.at(&row)]; }

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <limits>
+#include <numbers>
 
 #include "bench/report/ratio.hpp"
 #include "bench/report/statistics.hpp"
@@ -28,7 +29,7 @@ double neighbour_noise(const Logs& logs) {
   Logs gaps;
   for (size_t i = 1; i < logs.size(); ++i) gaps.push_back(std::abs(logs[i] - logs[i - 1]));
   if (gaps.size() < 4) return with_usual_noise(0, 0);
-  const double spread = median(gaps) / (0.6745 * std::sqrt(2.0));
+  const double spread = median(gaps) / (0.6745 * std::numbers::sqrt2);
   return with_usual_noise(spread * spread * real(gaps.size()), real(gaps.size()));
 }
 

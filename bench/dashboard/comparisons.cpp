@@ -53,22 +53,35 @@ std::vector<Matchup> matchups_by_card(const RowList& rows) {
   return all;
 }
 
-/// A peer script times tuned beside its peers, under the same limits, so those rows are preferred.
-std::vector<RowPair> rivals_in(const Archive& archive, const Commit& commit,
-                               const ResultFile& file) {
+void pair_rivals(const RowList& rivals, const RowList& tuned, std::vector<RowPair>& pairs) {
   std::map<std::string_view, RowList> by_impl;
-  for (const Row& row : file.rows) {
-    if (row.backend != "emulated") by_impl[row.impl].push_back(&row);
-  }
-  RowList tuned = std::move(by_impl["tuned"]);
-  by_impl.erase("tuned");
-  if (tuned.empty()) tuned = tuned_rows(archive, commit);
+  for (const Row* row : rivals) by_impl[row->impl].push_back(row);
   const auto kind = [](const Row& row) { return row.algo + '\n' + row.backend; };
-  std::vector<RowPair> pairs;
-  for (const auto& [impl, rivals] : by_impl) {
-    std::ranges::copy_if(pair_rows(rivals, tuned, kind), std::back_inserter(pairs),
+  for (const auto& [impl, rows] : by_impl) {
+    std::ranges::copy_if(pair_rows(rows, tuned, kind), std::back_inserter(pairs),
                          [](const RowPair& pair) { return pair.first != nullptr; });
   }
+}
+
+/// A peer script times tuned beside its peers, under the same limits, so a rival meets the tuned
+/// rows of its own file if there are any.
+std::vector<RowPair> rivals_in(const Archive& archive, const Commit& commit) {
+  std::vector<RowPair> pairs;
+  RowList alone;
+  for (const ResultFile* file : commit.files | std::views::reverse) {
+    if (is_study(*file)) continue;
+    RowList tuned;
+    RowList rivals;
+    for (const Row& row : file->rows) {
+      if (row.backend != "emulated") (row.impl == "tuned" ? tuned : rivals).push_back(&row);
+    }
+    if (tuned.empty()) {
+      alone.insert(alone.end(), rivals.begin(), rivals.end());
+    } else {
+      pair_rivals(rivals, tuned, pairs);
+    }
+  }
+  if (!alone.empty()) pair_rivals(alone, tuned_rows(archive, commit), pairs);
   return pairs;
 }
 
@@ -77,12 +90,10 @@ std::vector<RowPair> rivals_in(const Archive& archive, const Commit& commit,
 Json versus_view(const Archive& archive, RowTable& rows) {
   std::vector<RowList> standing;
   std::vector<bool> shown(archive.entries().size());
-  for (const MachineLog& log : archive.machines()) {
-    for (const Commit& commit : log.commits | std::views::reverse) {
-      RowList& fresh = standing.emplace_back(tuned_rows(archive, commit));
-      std::erase_if(fresh, [&](const Row* row) { return shown[archive.entry(*row).work]; });
-      for (const Row* row : fresh) shown[archive.entry(*row).work] = true;
-    }
+  for (const Commit* commit : archive.newest_first()) {
+    RowList& fresh = standing.emplace_back(tuned_rows(archive, *commit));
+    std::erase_if(fresh, [&](const Row* row) { return shown[archive.entry(*row).work]; });
+    for (const Row* row : fresh) shown[archive.entry(*row).work] = true;
   }
   std::vector<std::vector<Matchup>> found(standing.size());
   in_parallel(found.size(), [&](size_t i) { found[i] = matchups_by_card(standing[i]); });
@@ -95,17 +106,9 @@ Json versus_view(const Archive& archive, RowTable& rows) {
 }
 
 Json peers_view(const Archive& archive, RowTable& rows) {
-  std::vector<std::pair<const Commit*, const ResultFile*>> files;
-  for (const MachineLog& log : archive.machines()) {
-    for (const Commit& commit : log.commits | std::views::reverse) {
-      for (const ResultFile* file : commit.files | std::views::reverse) {
-        if (!is_study(*file)) files.emplace_back(&commit, file);
-      }
-    }
-  }
-  std::vector<std::vector<RowPair>> found(files.size());
-  in_parallel(found.size(),
-              [&](size_t i) { found[i] = rivals_in(archive, *files[i].first, *files[i].second); });
+  const std::vector<const Commit*> commits = archive.newest_first();
+  std::vector<std::vector<RowPair>> found(commits.size());
+  in_parallel(found.size(), [&](size_t i) { found[i] = rivals_in(archive, *commits[i]); });
   Json view = Json::array();
   std::set<std::pair<size_t, int>> shown;
   for (const auto& [rival, tuned] : found | std::views::join) {

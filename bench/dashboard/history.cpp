@@ -133,8 +133,9 @@ std::string size_of_change(double ratio) {
 
 }  // namespace
 
-bool Finding::is_alarm() const {
-  return kind == step || kind == drift ? ratio > 1 && !undone : kind != suspect;
+bool is_alarm(const Series& series, const Finding& finding) {
+  const bool ours = series.newest->row->peer_version.empty();
+  return ours && finding.kind != suspect && finding.ratio >= 1 && !finding.undone;
 }
 
 std::vector<Series> find_histories(const Archive& archive) {
@@ -166,9 +167,8 @@ size_t longest_history(const std::vector<Series>& histories) {
 std::vector<Alarm> alarms_of(const std::vector<Series>& histories) {
   std::vector<Alarm> alarms;
   for (const Series& series : histories) {
-    if (!series.newest->row->peer_version.empty()) continue;
     for (const Finding& finding : series.findings) {
-      if (finding.is_alarm()) alarms.push_back({&series, &finding});
+      if (is_alarm(series, finding)) alarms.push_back({&series, &finding});
     }
   }
   std::ranges::stable_sort(alarms, {}, [](const Alarm& alarm) {

@@ -25,12 +25,9 @@ struct Finding {
   Kind kind = Kind::step;
   size_t from = 0;  ///< Places among the series' points.
   size_t to = 0;
-  double ratio = 1;
+  double ratio = 1;       ///< The time after over the time before; 1 for a fault.
   bool in_total = false;  ///< Whether it shows only in the time with transfers.
   bool undone = false;
-
-  /// Whether something got worse, beyond doubt, and still is.
-  [[nodiscard]] bool is_alarm() const;
 };
 
 struct Series {
@@ -45,12 +42,15 @@ std::vector<Series> find_histories(const Archive& archive);
 /// The most commits in any series.
 size_t longest_history(const std::vector<Series>& histories);
 
+/// Whether something of ours, and not a peer's, got worse beyond doubt and still is.
+bool is_alarm(const Series& series, const Finding& finding);
+
 struct Alarm {
   const Series* series = nullptr;
   const Finding* finding = nullptr;
 };
 
-/// Faults first, and then the largest losses. A peer's troubles are not ours, and are left out.
+/// Faults first, and then the largest losses.
 std::vector<Alarm> alarms_of(const std::vector<Series>& histories);
 
 /// As in "21% slower at 1a2b3c".

@@ -10,20 +10,19 @@
 namespace assay::dashboard {
 namespace {
 
-const Json& list_in(const Json& value) {
-  if (!value.is_array()) fail(Exit::usage, "{:.40} is not a list", compact(value));
-  return value;
+void require(bool sound, const Json& value, const char* kind) {
+  if (!sound) fail(Exit::usage, "{:.40} is not {}", compact(value), kind);
 }
 
-const Json& object_in(const Json& value) {
-  if (!value.is_object()) fail(Exit::usage, "{:.40} is not an object", compact(value));
-  return value;
+const Json& list_at(const Json& object, const char* name) {
+  require(object.at(name).is_array(), object.at(name), "a list");
+  return object.at(name);
 }
 
-const Json& number_in(const Json& value) {
-  if (!value.is_null() && (!value.is_number() || value < 0)) {
-    fail(Exit::usage, "{:.40} is not a number of 0 or more", compact(value));
-  }
+/// It may be null.
+const Json& number_at(const Json& object, const std::string& name) {
+  const Json& value = object.at(name);
+  require(value.is_null() || (value.is_number() && value >= 0), value, "a number of 0 or more");
   return value;
 }
 
@@ -45,19 +44,14 @@ class StudyReader {
     machine_ = machine;
     const char* part = "crossovers";
     try {
-      if (!file.crossovers.is_null()) {
-        for (const Json& curve : list_in(file.crossovers)) add_sweep(curve);
-      }
+      require(file.crossovers.is_null() || file.crossovers.is_array(), file.crossovers, "a list");
+      for (const Json& curve : file.crossovers) add_sweep(curve);
       part = "matrix";
-      if (!file.matrix.is_null()) {
-        for (const Json& study : list_in(file.matrix)) add_matrix(study);
-      }
+      require(file.matrix.is_null() || file.matrix.is_array(), file.matrix, "a list");
+      for (const Json& study : file.matrix) add_matrix(study);
       part = "ceilings";
-      if (!file.ceilings.is_null()) {
-        for (const auto& item : object_in(file.ceilings).items()) {
-          add_ceilings(item.key(), item.value());
-        }
-      }
+      require(file.ceilings.is_null() || file.ceilings.is_object(), file.ceilings, "an object");
+      for (const auto& item : file.ceilings.items()) add_ceilings(item.key(), item.value());
     } catch (const Error& error) {
       return fmt::format("in `{}`, {}", part, error.what());
     } catch (const Json::exception& error) {
@@ -73,17 +67,17 @@ class StudyReader {
   }
 
   void add_sweep(const Json& curve) {
-    Json sweep{{"compared", number_in(curve.at("compared"))}};
+    Json sweep{{"compared", number_at(curve, "compared")}};
     for (const char* measure : {"compute", "total", "cold"}) {
       const bool level = curve.contains("level") && curve["level"].at(measure).get<bool>();
-      sweep[measure] = {{"from", number_in(curve.at(measure))}, {"level", level}};
+      sweep[measure] = {{"from", number_at(curve, measure)}, {"level", level}};
     }
-    const Json& sizes = list_in(curve.at("sizes"));
+    const Json& sizes = list_at(curve, "sizes");
     Json points = Json::array();
     std::set<std::string> cases;
     for (const Row& row : file_->rows) {
       if (row.impl != "tuned" || row.workload.value("op", Json()) != curve.at("op")) continue;
-      const Json n = number_in(row.workload.at("n"));
+      const Json n = number_at(row.workload, "n");
       points.push_back(Json::array({n, rows_.place(&row)}));
       // Where a sweep ends depends on its budget, so its start identifies it.
       if (n == sizes.at(0)) cases.insert(work_key(row) + row.device);
@@ -96,21 +90,21 @@ class StudyReader {
   void add_matrix(const Json& study) {
     Json places = Json::array();
     std::set<std::string> cases;
-    for (const Json& place : list_in(study.at("rows"))) {
+    for (const Json& place : list_at(study, "rows")) {
       places.push_back(rows_.place(row_in(*file_, place)));
       cases.insert(case_key(*row_in(*file_, place)));
     }
     Json pairs = Json::array();
-    for (const Json& pair : list_in(study.at("pairs"))) {
+    for (const Json& pair : list_at(study, "pairs")) {
       const Row* base = row_in(*file_, pair.at("base"));
       const Row* other = row_in(*file_, pair.at("other"));
       const bool against_itself = case_key(*base) == case_key(*other);
       if (against_itself) cases.insert("against itself");
       pairs.push_back({{"base", rows_.place(base)},
                        {"other", rows_.place(other)},
-                       {"ratio", number_in(pair.at("ratio"))},
-                       {"low", number_in(pair.at("low"))},
-                       {"high", number_in(pair.at("high"))},
+                       {"ratio", number_at(pair, "ratio")},
+                       {"low", number_at(pair, "low")},
+                       {"high", number_at(pair, "high")},
                        {"verdict", pair_verdict(pair, against_itself)},
                        {"differs", pair.at("same_speed") == false && pair.at("same_code") == false},
                        {"functions", pair.value("functions", std::vector<std::string>())}});
@@ -121,7 +115,8 @@ class StudyReader {
   }
 
   void add_ceilings(const std::string& backend, const Json& rates) {
-    for (const Json& rate : object_in(rates)) number_in(rate);
+    require(rates.is_object(), rates, "an object");
+    for (const auto& rate : rates.items()) number_at(rates, rate.key());
     const auto row = std::ranges::find(file_->rows, backend, &Row::backend);
     const std::string device = row == file_->rows.end() ? "" : row->device;
     if (!is_new("ceilings", {backend + '\n' + device})) return;

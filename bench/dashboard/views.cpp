@@ -65,7 +65,7 @@ Json finding_view(const Archive& archive, const Series& series, const Finding& f
           {"to", finding.to},
           {"ratio", finding.ratio},
           {"inTotal", finding.in_total},
-          {"alarm", finding.is_alarm()},
+          {"alarm", is_alarm(series, finding)},
           {"text", describe(archive, series, finding)},
           {"build", build.text},
           {"before", rows.place(build.before)},

@@ -35,7 +35,7 @@ def hostile(folder):
         {"crossovers": [{**curve, "total": None, "cold": None}]},
     ]
     for number, part in enumerate(parts):
-        archives.write(folder, number, rows, cpu=HOSTILE, commit=HOSTILE, **part)
+        archives.write(folder, number, rows, cpu=HOSTILE, commit=f"{HOSTILE}{number}", **part)
 
 
 @pytest.fixture(scope="module")
@@ -88,7 +88,7 @@ def test_every_view_of_the_published_results(page, sites, phone):
     if phone:
         page.set_viewport_size(PHONE)
     for content in each_view(page, sites["real"]):
-        assert content.locator("canvas, .fill, .heat").count() > 0
+        assert content.locator("canvas, .has-tip").count() > 0
 
 
 def test_a_file_with_no_rows(page, sites):

@@ -1,4 +1,4 @@
-// The address holds all of the page's state, as in #history?algo=NAME, so any view can be linked to.
+// The address holds the page's state, as in #history?algo=NAME, so any view can be linked to.
 "use strict";
 
 function currentAddress() {
@@ -27,7 +27,12 @@ function rowFilter({ machine, algo, q = "" }) {
     const text = `${row.title} ${row.cell} ${row.flags} ${row.device} ${row.status}`.toLowerCase();
     return words.every((word) => text.includes(word));
   };
-  return (...rows) => rows.some((row) => row !== null &&
-    (!machine || row.machine.key === machine) && (!algo || row.algo === algo) &&
-    (words.length === 0 || found(row)));
+  return (...rows) =>
+    rows.some(
+      (row) =>
+        row !== null &&
+        (!machine || row.machine.key === machine) &&
+        (!algo || row.algo === algo) &&
+        (words.length === 0 || found(row)),
+    );
 }

@@ -25,29 +25,49 @@ function render() {
   themeButton.textContent = theme === "dark" ? "Light" : "Dark";
   document.title = `${title} · Assay`;
   for (const field of filters.elements) field.value = address[field.name] ?? "";
-  document.getElementById("tabs").replaceChildren(...[...views].map(([view, [name]]) =>
-    el("a", { href: linkTo(view), "aria-current": String(view === shown) }, name)));
+  document
+    .getElementById("tabs")
+    .replaceChildren(
+      ...[...views].map(([view, [name]]) =>
+        el("a", { href: linkTo(view), "aria-current": String(view === shown) }, name),
+      ),
+    );
   hideTooltip();
-  document.getElementById("view").replaceChildren(
-    el("div.stack", { "data-view": shown }, draw(rowFilter(address), address)));
+  document
+    .getElementById("view")
+    .replaceChildren(el("div.stack", { "data-view": shown }, draw(rowFilter(address), address)));
   drawCharts();
 }
 
 function applyFilters() {
   // Typing must not fill the Back button with an entry for each letter.
-  history.replaceState(null, "", linkHere({ ...Object.fromEntries(new FormData(filters)), page: "", series: "" }));
+  history.replaceState(
+    null,
+    "",
+    linkHere({ ...Object.fromEntries(new FormData(filters)), page: "", series: "" }),
+  );
   render();
 }
 
 /** A browser may deny storage to a page from disk, and the choice then lasts until it is closed. */
 function withStorage(use) {
-  try { return use(localStorage); } catch { return null; }
+  try {
+    return use(localStorage);
+  } catch {
+    return null;
+  }
 }
 
-filters.elements.machine.append(...about.machines.map(({ key, name }) => el("option", { value: key }, name)));
+filters.elements.machine.append(
+  ...about.machines.map(({ key, name }) => el("option", { value: key }, name)),
+);
 filters.elements.algo.append(...about.algos.map((algo) => el("option", { value: algo }, algo)));
-document.getElementById("about").textContent = dotted(counted(about.rows, "row"), counted(about.files, "file"),
-  counted(about.machines.length, "machine"), `to ${day(about.date)}`);
+document.getElementById("about").textContent = dotted(
+  counted(about.rows, "row"),
+  counted(about.files, "file"),
+  counted(about.machines.length, "machine"),
+  `to ${day(about.date)}`,
+);
 
 filters.addEventListener("input", applyFilters);
 filters.addEventListener("submit", (event) => event.preventDefault());
@@ -57,6 +77,9 @@ themeButton.addEventListener("click", () => {
   render();
 });
 systemDark.addEventListener("change", render);
-window.addEventListener("hashchange", () => { render(); scrollTo(0, 0); });
+window.addEventListener("hashchange", () => {
+  render();
+  scrollTo(0, 0);
+});
 chosenTheme = withStorage((storage) => storage.getItem("assay-theme"));
 render();

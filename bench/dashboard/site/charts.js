@@ -16,21 +16,24 @@ function chartTooltip({ chart, tooltip: state }) {
 /** A box that `drawCharts` fills once it is in the page. A point may have a `tip` function. */
 function chartBox(label, height, { datasets, scales, plugins = [] }) {
   const canvas = el("canvas", { role: "img", "aria-label": label });
-  waitingCharts.push(() => new Chart(canvas, {
-    type: "scatter",
-    data: { datasets },
-    plugins,
-    options: {
-      scales,
-      animation: false,
-      maintainAspectRatio: false,
-      interaction: { mode: "nearest", intersect: false },
-      plugins: {
-        legend: { display: false },
-        tooltip: { enabled: false, external: chartTooltip, filter: (item) => item.raw.tip },
-      },
-    },
-  }));
+  waitingCharts.push(
+    () =>
+      new Chart(canvas, {
+        type: "scatter",
+        data: { datasets },
+        plugins,
+        options: {
+          scales,
+          animation: false,
+          maintainAspectRatio: false,
+          interaction: { mode: "nearest", intersect: false },
+          plugins: {
+            legend: { display: false },
+            tooltip: { enabled: false, external: chartTooltip, filter: (item) => item.raw.tip },
+          },
+        },
+      }),
+  );
   return el("div.chart", { style: `height:${height}px` }, canvas);
 }
 
@@ -44,8 +47,12 @@ function drawCharts() {
   waitingCharts = [];
 }
 
-const dots = (data, name, style = {}) =>
-  ({ data, borderColor: colour(name), backgroundColor: colour(name), ...style });
+const dots = (data, name, style = {}) => ({
+  data,
+  borderColor: colour(name),
+  backgroundColor: colour(name),
+  ...style,
+});
 
 /** Chart.js puts nine ticks in each decade, which crowds the grid; this keeps the round ones. */
 const logAxis = (label, options = {}) => ({
@@ -53,7 +60,9 @@ const logAxis = (label, options = {}) => ({
   ticks: { callback: (value) => label(value), maxRotation: 0 },
   afterBuildTicks(axis) {
     const steps = axis.max / axis.min > 100 ? [1] : [1, 2, 5];
-    const round = axis.ticks.filter(({ value }) => steps.includes(+value.toExponential(3).split("e")[0]));
+    const round = axis.ticks.filter(({ value }) =>
+      steps.includes(+value.toExponential(3).split("e")[0]),
+    );
     if (round.length > 1) axis.ticks = round;
   },
   ...options,

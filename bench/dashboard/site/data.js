@@ -14,20 +14,34 @@ const about = block("about");
 
 /** A view of one place in the table of rows, with a property for each column. */
 class Row {
-  constructor(place) { this.place = place; }
-  get machine() { return about.machines[this.machineAt]; }
-  get commit() { return this.machine.commits[this.commitAt]; }
-  get title() { return `${this.name} ${this.precision}`.trim(); }
-  get cell() { return `${this.backend} ${this.impl}`; }
+  constructor(place) {
+    this.place = place;
+  }
+  get machine() {
+    return about.machines[this.machineAt];
+  }
+  get commit() {
+    return this.machine.commits[this.commitAt];
+  }
+  get title() {
+    return `${this.name} ${this.precision}`.trim();
+  }
+  get cell() {
+    return `${this.backend} ${this.impl}`;
+  }
 
   static {
     const { texts, labels, numbers } = block("rows");
     const define = (name, get) => Object.defineProperty(this.prototype, name, { get });
     for (const [name, column] of Object.entries(labels)) {
-      define(name, function () { return texts[column[this.place]]; });
+      define(name, function () {
+        return texts[column[this.place]];
+      });
     }
     for (const [name, column] of Object.entries(numbers)) {
-      define(name, function () { return column[this.place]; });
+      define(name, function () {
+        return column[this.place];
+      });
     }
   }
 }

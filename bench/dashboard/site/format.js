@@ -5,7 +5,10 @@ const threeDigits = (value) => (value >= 99.95 ? count(Math.round(value)) : valu
 const countFormat = new Intl.NumberFormat("en");
 const count = (value) => countFormat.format(value);
 const counted = (n, noun) => `${count(n)} ${noun}${n === 1 ? "" : "s"}`;
-const sizeFormat = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+const sizeFormat = new Intl.NumberFormat("en", {
+  notation: "compact",
+  maximumSignificantDigits: 3,
+});
 const size = (value) => sizeFormat.format(value).replace("K", "k").replace("B", "G");
 const times = (ratio) => `${threeDigits(ratio)}×`;
 const day = (date) => date.slice(0, 10);
@@ -17,11 +20,22 @@ function scaled(value, units) {
 }
 
 function seconds(value) {
-  return value ? scaled(value, [[1, "s"], [1e-3, "ms"], [1e-6, "µs"], [1e-9, "ns"]]) : "0";
+  return value
+    ? scaled(value, [
+        [1, "s"],
+        [1e-3, "ms"],
+        [1e-6, "µs"],
+        [1e-9, "ns"],
+      ])
+    : "0";
 }
 
 const perSecond = (value, unit) =>
-  scaled(value, [[1e12, `T${unit}/s`], [1e9, `G${unit}/s`], [1e6, `M${unit}/s`]]);
+  scaled(value, [
+    [1e12, `T${unit}/s`],
+    [1e9, `G${unit}/s`],
+    [1e6, `M${unit}/s`],
+  ]);
 
 /** What a row ran on: its card, or its threads. */
 const hardware = (row) => row.device || counted(row.threads, "thread");

@@ -10,10 +10,18 @@ function heatCell(rows, fastest) {
   const [row] = rows;
   const slowdown = row.compute / fastest;
   const coloured = row.compute > 0 && row.backend !== "emulated";
-  return el("td.heat", {
-    style: coloured ? heat(slowdown) : null,
-    tip: () => [coloured && el("p", `${times(slowdown)} the time of this table's fastest`), rowTip(row)],
-  }, row.status !== "failed" && seconds(row.compute), caveat(row));
+  return el(
+    "td.heat",
+    {
+      style: coloured ? heat(slowdown) : null,
+      tip: () => [
+        coloured && el("p", `${times(slowdown)} the time of this table's fastest`),
+        rowTip(row),
+      ],
+    },
+    row.status !== "failed" && seconds(row.compute),
+    caveat(row),
+  );
 }
 
 function pairCell(pair) {
@@ -29,8 +37,13 @@ function pairCell(pair) {
     }),
     [base, other].map((row) => el("code", row.command)),
   ];
-  return el(`td.pair.${pair.differs ? "differs" : ""}`, { tip },
-    el("b", `${figure(pair.ratio)}×`), " ", el("span", pair.verdict));
+  return el(
+    `td.pair.${pair.differs ? "differs" : ""}`,
+    { tip },
+    el("b", `${figure(pair.ratio)}×`),
+    " ",
+    el("span", pair.verdict),
+  );
 }
 
 /** `rows` are of one backend and impl. */
@@ -41,19 +54,48 @@ function heatMap(rows, pairs) {
   const lines = groups(rows, (row) => row.flags);
   const base = rowAt(lines.map(pairOf).find(Boolean)?.base ?? null);
   const ratioName = units.length > 1 ? ".cu over .cpp" : base && `over ${base.flags}`;
-  return el("table.map",
-    el("thead", el("tr", el("th", rows[0].cell), units.map((unit) => el("th.unit", `.${unit}`)), el("th.pair", ratioName))),
-    el("tbody", lines.map((line) => el("tr", el("th", { scope: "row" }, line[0].flags),
-      units.map((unit) => heatCell(line.filter((row) => row.unit === unit), fastest)),
-      pairCell(pairOf(line))))));
+  return el(
+    "table.map",
+    el(
+      "thead",
+      el(
+        "tr",
+        el("th", rows[0].cell),
+        units.map((unit) => el("th.unit", `.${unit}`)),
+        el("th.pair", ratioName),
+      ),
+    ),
+    el(
+      "tbody",
+      lines.map((line) =>
+        el(
+          "tr",
+          el("th", { scope: "row" }, line[0].flags),
+          units.map((unit) =>
+            heatCell(
+              line.filter((row) => row.unit === unit),
+              fastest,
+            ),
+          ),
+          pairCell(pairOf(line)),
+        ),
+      ),
+    ),
+  );
 }
 
 function matrixCard({ rows, pairs }) {
   const [row] = rows;
   const device = rows.find((one) => one.device)?.device;
   const maps = groups(rows, (one) => one.cell).sort((a, b) => b.length - a.length);
-  const node = card(row.title, dotted(device, row.machine.name, row.commit.id),
-    el("div.maps", maps.map((set) => heatMap(set, pairs))));
+  const node = card(
+    row.title,
+    dotted(device, row.machine.name, row.commit.id),
+    el(
+      "div.maps",
+      maps.map((set) => heatMap(set, pairs)),
+    ),
+  );
   node.classList.toggle("whole-width", maps.length > 1);
   return node;
 }
@@ -64,11 +106,23 @@ function matrix(passes) {
     .filter(({ rows }) => passes(...rows))
     .sort((a, b) => b.rows.length - a.rows.length);
   return [
-    heading("Flag matrix", "The same source under each row of compiler flags, as a .cpp unit and as " +
-      "a .cu unit. Cells give the median compute time, and a stronger colour is slower."),
-    el("div.toolbar", el("div.legend", "Over each table's fastest:", [1, 2, 4, 8, 16, 32].map((slowdown) =>
-      el("span.key", { style: heat(slowdown) }, `${slowdown}×`)))),
-    studies.length === 0 ? nothing("There is no flag matrix. Add one with `bench matrix --json FILE`.")
+    heading(
+      "Flag matrix",
+      "The same source under each row of compiler flags, as a .cpp unit and as " +
+        "a .cu unit. Cells give the median compute time, and a stronger colour is slower.",
+    ),
+    el(
+      "div.toolbar",
+      el(
+        "div.legend",
+        "Over the fastest:",
+        [1, 2, 4, 8, 16, 32].map((slowdown) =>
+          el("span.key", { style: heat(slowdown) }, `${slowdown}×`),
+        ),
+      ),
+    ),
+    studies.length === 0
+      ? nothing("There is no flag matrix. Add one with `bench matrix --json FILE`.")
       : paged(studies, 10, (shown) => el("div.grid.wide", shown.map(matrixCard))),
   ];
 }

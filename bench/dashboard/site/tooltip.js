@@ -3,7 +3,9 @@
 
 const tooltip = document.getElementById("tooltip");
 
-function hideTooltip() { tooltip.hidden = true; }
+function hideTooltip() {
+  tooltip.hidden = true;
+}
 
 /** Beside the point (x, y) of the window, and wholly inside it. */
 function showTooltip(content, x, y) {
@@ -28,8 +30,13 @@ function addTooltip(node, content) {
   node.addEventListener("blur", hideTooltip);
 }
 
-const facts = (entries) => el("dl", Object.entries(entries).filter(([, value]) => value)
-  .map(([name, value]) => [el("dt", name), el("dd", value)]));
+const facts = (entries) =>
+  el(
+    "dl",
+    Object.entries(entries)
+      .filter(([, value]) => value)
+      .map(([name, value]) => [el("dt", name), el("dd", value)]),
+  );
 
 function rowTip(row) {
   const time = (value) => value && seconds(value);
@@ -38,8 +45,12 @@ function rowTip(row) {
     el("strong", `${row.cell} ${row.version}`),
     quiet(dotted(row.title, hardware(row))),
     facts({
-      Compute: row.compute && seconds(row.compute) + (row.samples < 2 ? ", one sample"
-        : ` (${interval} ${seconds(row.low)} to ${seconds(row.high)}, ${row.samples} samples)`),
+      Compute:
+        row.compute &&
+        seconds(row.compute) +
+          (row.samples < 2
+            ? ", one sample"
+            : ` (${interval} ${seconds(row.low)} to ${seconds(row.high)}, ${row.samples} samples)`),
       Upload: row.device && time(row.upload),
       Download: row.device && time(row.download),
       Total: row.device && time(row.total),

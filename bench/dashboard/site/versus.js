@@ -2,8 +2,15 @@
 "use strict";
 
 function matchupsThat(passes) {
-  return block("versus").map(([cpu, gpu, compute, total, obstacle]) =>
-    ({ cpu: rowAt(cpu), gpu: rowAt(gpu), row: rowAt(cpu ?? gpu), compute, total, obstacle }))
+  return block("versus")
+    .map(([cpu, gpu, compute, total, obstacle]) => ({
+      cpu: rowAt(cpu),
+      gpu: rowAt(gpu),
+      row: rowAt(cpu ?? gpu),
+      compute,
+      total,
+      obstacle,
+    }))
     .filter(({ cpu, gpu }) => passes(cpu, gpu));
 }
 
@@ -17,8 +24,14 @@ function matchupTip({ cpu, gpu, compute, total }) {
   return [
     el("strong", cpu.title),
     facts({
-      [measureNames.compute]: [winner(compute), ` (CPU ${seconds(cpu.compute)}, GPU ${seconds(gpu.compute)})`],
-      [measureNames.total]: [winner(total), ` (CPU ${seconds(cpu.total)}, GPU ${seconds(gpu.total)})`],
+      [measureNames.compute]: [
+        winner(compute),
+        ` (CPU ${seconds(cpu.compute)}, GPU ${seconds(gpu.compute)})`,
+      ],
+      [measureNames.total]: [
+        winner(total),
+        ` (CPU ${seconds(cpu.total)}, GPU ${seconds(gpu.total)})`,
+      ],
       Commit: cpu.commit.id,
     }),
     [cpu, gpu].map((row) => row.command && el("code", row.command)),
@@ -31,22 +44,41 @@ function phaseBar(side, row, longest) {
   const label = el("span.quiet", side.toUpperCase());
   if (!row) return el("div.bar", label, el("span.quiet", "not measured"));
   const tip = () => rowTip(row);
-  if (row.status === "failed") return el("div.bar", { tip }, label, el("span", caveat(row), " ", row.reason));
-  const phases = [["upload", row.upload], [side, row.compute], ["download", row.download]];
+  if (row.status === "failed")
+    return el("div.bar", { tip }, label, el("span", caveat(row), " ", row.reason));
+  const phases = [
+    ["upload", row.upload],
+    [side, row.compute],
+    ["download", row.download],
+  ];
   const seen = phases.filter(([kind, time]) => kind === side || time / longest > 2e-3);
-  return el("div.bar", { tip }, label,
-    longest ? el("div.track", seen.map(([kind, time]) => bar(kind, time / longest))) : el("span.quiet", row.title),
-    el("span.number", seconds(row.total ?? row.compute), caveat(row)));
+  return el(
+    "div.bar",
+    { tip },
+    label,
+    longest
+      ? el(
+          "div.track",
+          seen.map(([kind, time]) => bar(kind, time / longest)),
+        )
+      : el("span.quiet", row.title),
+    el("span.number", seconds(row.total ?? row.compute), caveat(row)),
+  );
 }
 
 function matchupLine({ cpu, gpu, row, compute, total, obstacle }) {
   // Bars on one scale would suggest a ratio where the work is not the same.
-  const longest = compute || !cpu?.verified || !gpu?.verified ? Math.max(stackedTime(cpu), stackedTime(gpu)) : null;
-  return el("tr",
+  const longest =
+    compute || !cpu?.verified || !gpu?.verified
+      ? Math.max(stackedTime(cpu), stackedTime(gpu))
+      : null;
+  return el(
+    "tr",
     el("td.name", row.title, quiet(dotted(cpu && hardware(cpu), gpu?.device, row.commit.id))),
     el("td.bars", phaseBar("cpu", cpu, longest), phaseBar("gpu", gpu, longest)),
     el("td.number.ratio", compute ? winner(compute) : quiet(obstacle)),
-    el("td.number.ratio", total ? winner(total) : quiet("–")));
+    el("td.number.ratio", total ? winner(total) : quiet("–")),
+  );
 }
 
 function versus(passes, { sort }) {
@@ -60,13 +92,30 @@ function versus(passes, { sort }) {
   };
   matchups.sort((a, b) => rank(a) - rank(b) || sign * (a[measure] - b[measure]));
   return [
-    heading("CPU against GPU", "Tuned against tuned, at the newest commit that ran each workload. " +
-      "Each pair of bars has its own scale, and shorter is faster."),
-    el("div.toolbar",
-      legend(["cpu", "CPU compute"], ["upload", "Upload"], ["gpu", "GPU compute"], ["download", "Download"]),
-      choice("sort", { "": "By compute", total: "By total", losses: "GPU's losses first" })),
-    matchups.length === 0 ? nothing("There are no tuned rows. Add some with `bench suite`.")
-      : paged(matchups, 50, (shown) => machineCards(shown, (group) => table(
-        ["Workload", "Median time", measureNames.compute, measureNames.total], group.map(matchupLine)))),
+    heading(
+      "CPU against GPU",
+      "Tuned against tuned, at the newest commit that ran each workload. " +
+        "Each pair of bars has its own scale, and shorter is faster.",
+    ),
+    el(
+      "div.toolbar",
+      legend(
+        ["cpu", "CPU compute"],
+        ["upload", "Upload"],
+        ["gpu", "GPU compute"],
+        ["download", "Download"],
+      ),
+      choice("sort", { "": "By compute", total: "By total", losses: "GPU's losses first" }),
+    ),
+    matchups.length === 0
+      ? nothing("There are no tuned rows. Add some with `bench suite`.")
+      : paged(matchups, 50, (shown) =>
+          machineCards(shown, (group) =>
+            table(
+              ["Workload", "Median time", measureNames.compute, measureNames.total],
+              group.map(matchupLine),
+            ),
+          ),
+        ),
   ];
 }

@@ -10,6 +10,7 @@ function findingLine({ kind, ratio, alarm, text, build }) {
 /** Each side's compile line, with the words that the other lacks marked. */
 function buildsAround(finding) {
   const sides = [finding.before, finding.after].map(rowAt);
+  if (sides[0].command === sides[1].command && sides[0].hash === sides[1].hash) return null;
   const words = sides.map((row) => row.command.split(" "));
   return sides.map(
     (row, i) =>

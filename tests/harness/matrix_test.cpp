@@ -110,7 +110,7 @@ TEST(Matrix, ReportNamesTheCauseAndSharesOutTheSpread) {
                                           {"machine", {{"cpu", ""}}},
                                           {"results", rows},
                                           {"matrix", {study}}});
-  EXPECT_THAT(text, ContainsRegex("O3 +different code and speed +1 s +4 s +4.00"));
+  EXPECT_THAT(text, ContainsRegex("O3 +different code and speed +1.00 s +4.00 s +4.00"));
   EXPECT_THAT(text, HasSubstr("O3: Eigen turns its SIMD off"));
   EXPECT_THAT(text, HasSubstr("differs most in Eigen::gebp"));
   // In powers of two, the rows' middles are 5 and 1, and one row's units are 2 apart: 16 to 2.

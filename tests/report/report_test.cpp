@@ -104,14 +104,14 @@ TEST(Report, ExportsEachSampleForGoogleBenchmarkAndNoTimeForAFailure) {
 
 TEST(Report, NamesEveryFileThatItCannotReadAndWritesNothing) {
   const Scratch scratch;
-  const Json sound = invented_file({invented_row("cpu", 1, 1)});
+  const Json intact = invented_file({invented_row("cpu", 1, 1)});
   const auto with = [&](const char* pointer, const Json& value) {
-    Json file = sound;
+    Json file = intact;
     file[Json::json_pointer(pointer)] = value;
     return to_text(file);
   };
   const std::vector<std::array<std::string, 3>> faults{
-      {"cut.json", to_text(sound).substr(0, 300), "is not JSON"},
+      {"cut.json", to_text(intact).substr(0, 300), "is not JSON"},
       {"deep.json", std::string(100'000, '['), "nests deeper"},
       {"empty.json", "", "is not JSON"},
       {"newer.json", with("/schema", 2), "has schema 2"},
@@ -121,7 +121,7 @@ TEST(Report, NamesEveryFileThatItCannotReadAndWritesNothing) {
       {"timeless.json", with("/results/0/seconds", Json::object()),
        "is damaged: in row 1, it has not failed"}};
   for (const auto& [name, content, cause] : faults) (void)scratch.write(name, content);
-  (void)scratch.write("sound.json", to_text(sound));
+  (void)scratch.write("sound.json", to_text(intact));
   const Outcome outcome = bench({"report", scratch.folder()});
   EXPECT_EQ(outcome.status, 2);
   EXPECT_EQ(outcome.out, "");

@@ -51,7 +51,8 @@ class BuildComparer {
       if (old_cell && !new_cell) {
         leave_out({name, gate::Outcome::uncompared, "the new build lacks it"});
       } else if (!old_cell) {
-        if (new_cell) leave_out({name, gate::Outcome::added, "the old build lacks it"});
+        leave_out({name, new_cell ? gate::Outcome::added : gate::Outcome::unjudged,
+                   new_cell ? "the old build lacks it" : "neither build has such a cell"});
       } else if (no_gpu && (named || old_cell->code_hash != new_cell->code_hash)) {
         leave_out({name, gate::Outcome::uncompared,
                    named ? *no_gpu

@@ -10,22 +10,27 @@
 namespace assay {
 namespace {
 
-/// Tells whether a run may go on from the rows of another.
-std::string plan_hash(const Suite& suite) {
-  Json plan = Json::array({suite.processes});
-  for (const SuiteEntry& entry : suite.entries)
-    plan.push_back({entry.name, entry.settings.values()});
-  const std::string text = to_text(plan);
-  return hash_of({std::as_bytes(std::span(text))});
+/// A hash for each workload, which tells whether another run has done it already.
+std::vector<std::string> plan_of(const Suite& suite) {
+  std::vector<std::string> plan;
+  std::map<std::string, int> repeats;
+  for (const SuiteEntry& entry : suite.entries) {
+    std::string text = to_text({suite.processes, entry.name, entry.settings.values()});
+    text += std::to_string(++repeats[text]);
+    plan.push_back(hash_of({std::as_bytes(std::span(text))}));
+  }
+  return plan;
 }
 
 /// A suite's result file as it grows, and the copy of it that outlasts an interruption.
 class SuiteRun {
  public:
   SuiteRun(Suite suite, const std::optional<std::string>& json_path, bool resume)
-      : suite_(std::move(suite)), file_(make_result_file(describe_machine(), {}, Json::array())) {
+      : suite_(std::move(suite)),
+        plan_(plan_of(suite_)),
+        file_(make_result_file(describe_machine(), {}, Json::array())) {
     file_["suite"] = {{"name", suite_.path.stem().string()},
-                      {"plan", plan_hash(suite_)},
+
                       {"done", Json::array()},
                       {"finished", false}};
     namespace fs = std::filesystem;
@@ -36,6 +41,11 @@ class SuiteRun {
     }
     refuse_to_replace(path, suite_.path);
     spare_ = path + ".unfinished";
+    if (fs::exists(spare_) && !resume) {
+      fail(Exit::usage,
+           "{} holds the rows of an interrupted run; go on from them with --resume, or delete it",
+           spare_);
+    }
     // An earlier file stays whole until there is a finished one to take its place.
     checkpoint_ = fs::exists(spare_) || (fs::exists(path) && !resume) ? spare_ : path;
     if (resume && fs::exists(checkpoint_)) go_on_from(read_json(checkpoint_));
@@ -45,7 +55,7 @@ class SuiteRun {
     Exit status = Exit::ok;
     for (size_t index = 0; index < suite_.entries.size(); ++index) {
       const Json& done = file_["suite"]["done"];
-      if (std::ranges::find(done, Json(index)) == done.end())
+      if (std::ranges::find(done, Json(plan_[index])) == done.end())
         status = worse(status, run_entry(index));
     }
     if (file_["results"].empty()) fail(status, "no workload of the suite could run");
@@ -63,14 +73,24 @@ class SuiteRun {
 
  private:
   void go_on_from(Json earlier) {
-    read_result_file(earlier, checkpoint_);
-    for (const auto& [field, what] : {std::pair{"/suite/plan", "suite or options"},
-                                      {"/commit", "commit"},
-                                      {"/machine/id", "machine"}}) {
-      const Json::json_pointer pointer(field);
-      if (earlier.value(pointer, Json()) == file_.at(pointer)) continue;
-      fail(Exit::usage, "cannot resume from {}, as its {} differ from this run's", checkpoint_,
-           what);
+    const ResultFile stored = read_result_file(earlier, checkpoint_);
+    const auto require = [&](bool holds, const char* otherwise) {
+      if (!holds) fail(Exit::usage, "cannot resume from {}: it is {}", checkpoint_, otherwise);
+    };
+    const Json& done = earlier["suite"]["done"];
+    require(done.is_array(), "not from `bench suite`");
+    require(std::ranges::all_of(done,
+                                [&](const Json& hash) {
+                                  return hash.is_string() &&
+                                         std::ranges::count(plan_, hash.get<std::string>()) > 0;
+                                }),
+            "of other workloads or options");
+    require(stored.commit == file_["commit"], "of another commit");
+    require(stored.machine.id == file_["machine"]["id"], "of another machine");
+    earlier["suite"]["finished"] = done.size() == plan_.size();
+    earlier["notes"] = Json::array();
+    for (const std::string& note : stored.notes) {
+      if (!note.starts_with("skipped workload ")) earlier["notes"].push_back(note);
     }
     file_ = std::move(earlier);
   }
@@ -79,15 +99,10 @@ class SuiteRun {
   Exit run_entry(size_t index) {
     const std::string place = fmt::format("workload {} of {}", index + 1, suite_.entries.size());
     const std::string excuse = fmt::format("skipped {}: ", place);
-    Json& notes = file_["notes"];
-    notes.erase(std::remove_if(
-                    notes.begin(), notes.end(),
-                    [&](const Json& note) { return note.get<std::string>().starts_with(excuse); }),
-                notes.end());
     Exit status = Exit::ok;
     try {
       status = measure(suite_.entries[index], place);
-      file_["suite"]["done"].push_back(index);
+      file_["suite"]["done"].push_back(plan_[index]);
     } catch (const Error& error) {
       fmt::print(stderr, "bench: {}{}\n", excuse, error.what());
       file_["notes"].push_back(excuse + error.what());
@@ -125,6 +140,7 @@ class SuiteRun {
   }
 
   Suite suite_;
+  std::vector<std::string> plan_;
   Json file_;
   std::string spare_;
   std::string checkpoint_;  ///< Empty if `--json` names no plain file.

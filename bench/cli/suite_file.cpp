@@ -1,8 +1,10 @@
 #include "bench/cli/suite_file.hpp"
 
+#include <charconv>
 #include <set>
 
 #include "bench/cli/options.hpp"
+#include "bench/cli/selection.hpp"
 #include "bench/report/results.hpp"
 #include "bench/toolchain/installed.hpp"
 #include "datasets/base/fail.hpp"
@@ -16,6 +18,12 @@ std::filesystem::path suite_folder() { return installed("share/assay/suites"); }
 std::string option_text(const std::string& key, const Json& value) {
   if (!value.is_string() && !value.is_number()) {
     fail(Exit::usage, "`{}` must be text or a number", printable(key));
+  }
+  if (value.is_number_float()) {  // In full, as an option takes no exponent.
+    std::array<char, 512> text{};
+    return {
+        text.data(),
+        std::to_chars(text.begin(), text.end(), value.get<double>(), std::chars_format::fixed).ptr};
   }
   return value.is_string() ? value.get<std::string>() : value.dump();
 }
@@ -40,7 +48,8 @@ SuiteEntry read_entry(const Json& workload, const std::filesystem::path& folder,
   }
   for (const auto& [key, value] : given.values()) values[key] = value;
   const Settings settings(values);
-  algorithm_in(settings);
+  variants_of(algorithm_in(settings), settings);
+  const Wanted wanted(settings);
   settings.check_destinations();
   values.erase("json");
   return {name ? name.mapped() : "", Settings(values)};
@@ -93,7 +102,10 @@ Suite read_suite(const std::string& name, const Settings& given) {
     read_heading(stored, suite);
     for (const Json& workload : stored["workloads"]) {
       place = fmt::format("{}, workload {}", name, suite.entries.size() + 1);
-      suite.entries.push_back(read_entry(workload, suite.path.parent_path(), given));
+      suite.entries.push_back(read_entry(
+          workload,
+          std::filesystem::weakly_canonical(std::filesystem::absolute(suite.path).parent_path()),
+          given));
     }
   } catch (const Error& error) {
     fail(error.status(), "{}: {}", place, error.what());

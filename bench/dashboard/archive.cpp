@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <unordered_set>
 
 #include "bench/report/cases.hpp"
 #include "datasets/base/hash.hpp"
@@ -14,6 +15,26 @@ namespace {
 
 std::string short_hash(const std::string& text) {
   return hash_of({std::as_bytes(std::span(text))}).substr(0, 12);
+}
+
+/// A build picks a task's flags and threads, so a change in them belongs in its history. They make
+/// series of their own only in the matrix, and for a task that one commit ran in several ways.
+void keep_cells_apart(const std::vector<Entry>& entries,
+                      std::vector<std::pair<std::string, std::string>>& keys) {
+  std::unordered_map<std::string_view, const Entry*> latest;
+  std::unordered_set<std::string> varied;
+  for (size_t i = 0; i < entries.size(); ++i) {
+    if (!entries[i].file->matrix.is_null()) continue;
+    const Entry* before = std::exchange(latest[keys[i].second], &entries[i]);
+    if (before != nullptr && before->commit == entries[i].commit &&
+        cell_key(*before->row) != cell_key(*entries[i].row)) {
+      varied.insert(keys[i].second);
+    }
+  }
+  for (size_t i = 0; i < entries.size(); ++i) {
+    if (!entries[i].file->matrix.is_null() || varied.contains(keys[i].second))
+      keys[i].second += cell_key(*entries[i].row);
+  }
 }
 
 }  // namespace
@@ -62,8 +83,9 @@ void Archive::number_keys() {
   std::vector<std::pair<std::string, std::string>> keys(entries_.size());
   in_parallel(keys.size(), [&](size_t i) {
     const std::string& prefix = prefixes[entries_[i].machine];
-    keys[i] = {prefix + work_key(*entries_[i].row), prefix + case_key(*entries_[i].row)};
+    keys[i] = {prefix + work_key(*entries_[i].row), prefix + task_key(*entries_[i].row)};
   });
+  keep_cells_apart(entries_, keys);
   std::unordered_map<std::string_view, size_t> works;
   std::unordered_map<std::string_view, size_t> series;
   for (size_t i = 0; i < keys.size(); ++i) {

@@ -8,7 +8,7 @@
 
 namespace assay::dashboard {
 
-/// A row and where it stands. `work` and `series` number the values of `work_key` and `case_key`,
+/// A row and where it stands. `work` and `series` number the distinct works and histories,
 /// from 0 and apart for each machine.
 struct Entry {
   const Row* row = nullptr;

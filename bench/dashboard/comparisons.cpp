@@ -17,40 +17,13 @@ bool is_study(const ResultFile& file) {
   return !file.matrix.is_null() || !file.crossovers.is_null();
 }
 
-/// A commit's tuned rows, one for each work and device. A speedup over a CPU that was held back
-/// would flatter the GPU, so the row with the most threads stands, and of those the newest.
-RowList tuned_rows(const Archive& archive, const Commit& commit) {
-  const auto merit = [](const Row* row) {
-    return std::pair(row->device.empty() ? row->threads : 0, !row->disturbed);
-  };
-  std::map<std::tuple<size_t, std::string_view, std::string_view>, const Row*> best;
-  for (const ResultFile* file : commit.files) {
-    for (const Row& row : file->rows) {
-      if (row.impl != "tuned" || is_study(*file)) continue;
-      const Row*& kept = best[{archive.entry(row).work, row.backend, row.device}];
-      if (kept == nullptr || merit(&row) >= merit(kept)) kept = &row;
-    }
-  }
+RowList tuned_rows(const Commit& commit) {
   RowList rows;
-  for (const auto& [key, row] : best) rows.push_back(row);
-  return rows;
-}
-
-/// Each card meets the CPU in turn.
-std::vector<Matchup> matchups_by_card(const RowList& rows) {
-  std::set<std::string_view> cards;
-  for (const Row* row : rows) {
-    if (row->backend == "gpu") cards.insert(row->device);
+  for (const ResultFile* file : commit.files) {
+    if (is_study(*file)) continue;
+    for (const Row& row : file->rows) rows.push_back(&row);
   }
-  if (cards.empty()) return matchups(rows);
-  std::vector<Matchup> all;
-  for (const std::string_view card : cards) {
-    RowList chosen = rows;
-    std::erase_if(chosen,
-                  [&](const Row* row) { return row->backend == "gpu" && row->device != card; });
-    std::ranges::move(matchups(chosen), std::back_inserter(all));
-  }
-  return all;
+  return best_tuned(rows);
 }
 
 void pair_rivals(const RowList& rivals, const RowList& tuned, std::vector<RowPair>& pairs) {
@@ -65,7 +38,7 @@ void pair_rivals(const RowList& rivals, const RowList& tuned, std::vector<RowPai
 
 /// A peer script times tuned beside its peers, under the same limits, so a rival meets the tuned
 /// rows of its own file if there are any.
-std::vector<RowPair> rivals_in(const Archive& archive, const Commit& commit) {
+std::vector<RowPair> rivals_in(const Commit& commit) {
   std::vector<RowPair> pairs;
   RowList alone;
   for (const ResultFile* file : commit.files | std::views::reverse) {
@@ -81,7 +54,7 @@ std::vector<RowPair> rivals_in(const Archive& archive, const Commit& commit) {
       pair_rivals(rivals, tuned, pairs);
     }
   }
-  if (!alone.empty()) pair_rivals(alone, tuned_rows(archive, commit), pairs);
+  if (!alone.empty()) pair_rivals(alone, tuned_rows(commit), pairs);
   return pairs;
 }
 
@@ -91,12 +64,12 @@ Json versus_view(const Archive& archive, RowTable& rows) {
   std::vector<RowList> standing;
   std::vector<bool> shown(archive.entries().size());
   for (const Commit* commit : archive.newest_first()) {
-    RowList& fresh = standing.emplace_back(tuned_rows(archive, *commit));
+    RowList& fresh = standing.emplace_back(tuned_rows(*commit));
     std::erase_if(fresh, [&](const Row* row) { return shown[archive.entry(*row).work]; });
     for (const Row* row : fresh) shown[archive.entry(*row).work] = true;
   }
   std::vector<std::vector<Matchup>> found(standing.size());
-  in_parallel(found.size(), [&](size_t i) { found[i] = matchups_by_card(standing[i]); });
+  in_parallel(found.size(), [&](size_t i) { found[i] = matchups(standing[i]); });
   Json view = Json::array();
   for (const auto& [cpu, gpu, gain] : found | std::views::join) {
     view.push_back(Json::array({rows.place(cpu), rows.place(gpu), rounded(gain.compute),
@@ -108,7 +81,7 @@ Json versus_view(const Archive& archive, RowTable& rows) {
 Json peers_view(const Archive& archive, RowTable& rows) {
   const std::vector<const Commit*> commits = archive.newest_first();
   std::vector<std::vector<RowPair>> found(commits.size());
-  in_parallel(found.size(), [&](size_t i) { found[i] = rivals_in(archive, *commits[i]); });
+  in_parallel(found.size(), [&](size_t i) { found[i] = rivals_in(*commits[i]); });
   Json view = Json::array();
   std::set<std::pair<size_t, int>> shown;
   for (const auto& [rival, tuned] : found | std::views::join) {

@@ -119,6 +119,10 @@ std::string build_difference(const Row& before, const Row& after) {
   if (before.peer_version != after.peer_version) {
     return fmt::format("version {} became {}", before.peer_version, after.peer_version);
   }
+  if (before.threads != after.threads) {
+    return fmt::format("threads went from {} to {}{}", before.threads, after.threads,
+                       before.command == after.command ? "" : ", and the compile line changed");
+  }
   const bool code = before.code_hash != after.code_hash;
   if (before.command == after.command) return code ? "the code hash changed" : "";
   return code ? "the compile line and the code hash changed" : "the compile line changed";

@@ -49,25 +49,34 @@ std::vector<std::pair<const Timing*, const Timing*>> timings_of(const Finding& f
   return timings;
 }
 
-/// Most cases do not change in one commit, so the scatter of their changes is that of two runs.
+/// The scatter of the cases' changes, as that of two runs. Cases whose code is the same are the
+/// best witnesses, and the limit keeps many real losses from passing for noise.
 double spread_among(const std::vector<Finding>& findings, const std::string& backend) {
+  constexpr double most = 0.2;
   std::vector<double> changes;
+  std::vector<double> unchanged;
   for (const Finding& finding : findings) {
     const auto timings = timings_of(finding);
     if (timings.empty() || !finding.after || finding.after->backend != backend) continue;
     changes.push_back(log_change(*timings[0].first, *timings[0].second));
+    if (finding.same_code()) unchanged.push_back(changes.back());
   }
+  if (unchanged.size() >= fewest_witnesses) changes = unchanged;
   if (changes.size() < fewest_witnesses) return 0;
   // An estimate that is too low raises false alarms, so take its upper 95% limit.
   const double caution = 1 + (1.645 * 1.17 / std::sqrt(changes.size()));
-  return caution * robust_deviation(changes) / std::numbers::sqrt2;
+  return std::min(caution * robust_deviation(changes) / std::numbers::sqrt2, most);
 }
 
 /// Withholds a verdict that the machine, and not the commit, may account for.
-void allow_for_the_machine(Finding& finding) {
-  const bool beyond_drift = finding.ratio && finding.ratio->value > machine_drift;
+void allow_for_the_machine(Finding& finding, std::span<const Ratio> ratios, double bound) {
+  const auto worst = std::ranges::max_element(ratios, {}, &Ratio::value);
+  const bool beyond_drift = worst->value > std::max(machine_drift, bound);
   if (finding.outcome != Outcome::slower) {
-    if (beyond_drift) finding.outcome = Outcome::unclear;
+    if (!beyond_drift) return;
+    finding.outcome = Outcome::unclear;
+    finding.ratio = *worst;
+    finding.phase = phases.at(static_cast<size_t>(worst - ratios.begin()));
   } else if (finding.after && finding.after->disturbed) {
     finding.outcome = Outcome::unclear;
   } else if (finding.same_code() && !beyond_drift) {
@@ -91,6 +100,11 @@ std::vector<Finding> match_rows(const ResultFile& before, const ResultFile& afte
   std::vector<Finding> findings;
   for (const auto& [first, second] : pair_rows(own_rows(before), own_rows(after), kind)) {
     Finding& finding = findings.emplace_back(match(first, second));
+    // A file does not say whether the user or the code chose the threads.
+    if (finding.outcome == Outcome::level && first->threads != second->threads) {
+      finding.outcome = Outcome::uncompared;
+      finding.note = fmt::format("threads were {} and are {}", first->threads, second->threads);
+    }
     const Row& row = second != nullptr ? *second : *first;
     if (!after.matrix.is_null()) finding.name += fmt::format(" {} .{}", row.flags, row.unit);
   }
@@ -131,7 +145,7 @@ Comparison compare_files(const ResultFile& before, const ResultFile& after, doub
                        risk / static_cast<double>(cases)));
     }
     judge(finding, ratios, bound);
-    allow_for_the_machine(finding);
+    allow_for_the_machine(finding, ratios, bound);
   }
   for (const ResultFile* file : {&before, &after}) {
     if (file->unfinished) {

@@ -14,9 +14,6 @@ std::string obstacle_between(const Row& before, const Row& after) {
   if (before.device != after.device) {
     return fmt::format("the card was {} and is {}", before.device, after.device);
   }
-  if (before.threads != after.threads) {
-    return fmt::format("threads were {} and are {}", before.threads, after.threads);
-  }
   return speedup(before, after).obstacle;
 }
 
@@ -56,6 +53,8 @@ Finding match(const Row* before, const Row* after) {
     return found(Outcome::failed, after->reason.empty() ? after->status : after->reason);
   }
   if (before == nullptr) return found(Outcome::added, "the old side lacks it");
+  if (before->compute && !before->verified)
+    return found(Outcome::unjudged, "the old row is not verified");
   if (!before->verified) return found(Outcome::uncompared, "the old row is " + before->status);
   const std::string obstacle = obstacle_between(*before, *after);
   return found(obstacle.empty() ? Outcome::level : Outcome::uncompared, obstacle);

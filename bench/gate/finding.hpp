@@ -15,7 +15,16 @@ inline constexpr double risk = 0.02;
 inline const std::vector<std::string> phases{"compute", "total"};
 
 /// The gravest first.
-enum class Outcome : std::uint8_t { failed, slower, uncompared, unclear, faster, level, added };
+enum class Outcome : std::uint8_t {
+  failed,
+  slower,
+  uncompared,
+  unclear,
+  faster,
+  level,
+  unjudged,
+  added
+};
 
 struct Finding {
   std::string name;

@@ -15,7 +15,7 @@ namespace {
 
 const char* word_for(Outcome outcome) {
   constexpr std::array words{"failed", "slower", "not compared", "unclear",
-                             "faster", "level",  "new"};
+                             "faster", "level",  "not judged",   "new"};
   return words.at(static_cast<size_t>(outcome));
 }
 
@@ -64,6 +64,9 @@ std::string what_changed(const Row& before, const Row& after) {
     line = parts.empty() ? fmt::format("was {} and is {}", before.command, after.command)
                          : fmt::format("{}", fmt::join(parts, " and "));
   }
+  if (before.threads != after.threads)
+    line += fmt::format("; threads went from {} to {}", before.threads, after.threads);
+  if (before.code_hash.empty() || after.code_hash.empty()) return "The builds are not recorded.";
   const std::string code =
       before.code_hash == after.code_hash
           ? "is the same, so look to the machine, its driver or its libraries"
@@ -81,7 +84,8 @@ TextRow case_row(const Finding& finding) {
   row.push_back(ratio ? percent(ratio->value) : "");
   row.push_back(ratio ? fmt::format("{} to {}", percent(ratio->low), percent(ratio->high)) : "");
   row.emplace_back(finding.same_code() ? "same" : "");
-  if (ratio && !finding.same_code()) row.back() = "changed";
+  if (ratio && finding.after && !finding.after->code_hash.empty() && !finding.same_code())
+    row.back() = "changed";
   row.push_back(finding.note);
   return row;
 }

@@ -31,6 +31,11 @@ void add_sample(Measurer& measurer, Entrant& entrant) {
     return;
   }
   Json& row = entrant.measurement.row;
+  if (row.at("verified") && next.row.at("status") != "exact") {
+    for (const char* key : {"status", "verified", "reason", "error"}) {
+      if (next.row.contains(key)) row[key] = next.row.at(key);
+    }
+  }
   if (next.row.at("answer") != row.at("answer")) row["answer_varies"] = true;
   entrant.waits.push_back(next.row.at("waited"));
   row["waited"] = median(entrant.waits);

@@ -6,6 +6,8 @@
 #include <deque>
 #include <map>
 
+#include "bench/report/text_table.hpp"
+
 namespace assay {
 namespace {
 
@@ -15,15 +17,20 @@ std::string short_value(const Json& value) {
   if (value.is_number_unsigned() && value > 0) {
     const auto count = value.get<u64>();
     if (count % 1'000'000 == 0) return fmt::format("{}M", count / 1'000'000);
-    if (count % 1000 == 0) return fmt::format("{}k", count / 1000);
+    if (count % 1000 == 0 && count < 100'000'000) return fmt::format("{}k", count / 1000);
   }
   return value.dump();
+}
+
+std::string rough_count(double count) {
+  if (count < 999.5) return fmt::format("{:.0f}", count);
+  return count < 999'500 ? three_digits(count / 1e3) + 'k' : three_digits(count / 1e6) + 'M';
 }
 
 bool goes_without_saying(const std::string& name, const Json& value) {
   static const Json usual{
       {"seed", 1}, {"init", "kmeans++"}, {"kind", "all"}, {"magnitude", 1}, {"cache", "warm"}};
-  return value.is_null() || name.ends_with("_hash") || name == "dtype" || name == "entries" ||
+  return value.is_null() || name.ends_with("_hash") || name == "dtype" ||
          usual.value(name, Json()) == value;
 }
 
@@ -50,6 +57,10 @@ std::string workload_name(const Row& row) {
   std::string name = row.algo;
   for (const auto& [key, value] : row.workload.items()) {
     if (goes_without_saying(key, value)) continue;
+    if (key == "entries" && value.is_number()) {
+      name += " entries=" + rough_count(value);
+      continue;
+    }
     name +=
         fmt::format(key == "op" || key == "source" ? fmt::runtime(" {1}") : fmt::runtime(" {}={}"),
                     key, short_value(value));
@@ -71,9 +82,12 @@ std::string work_key(const Row& row) {
   return fmt::format("{}\n{}", row.algo, fmt::join(fields, "\n"));
 }
 
-std::string case_key(const Row& row) {
-  return fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", work_key(row), row.backend, row.impl, row.unit,
-                     row.flags, row.threads, row.device);
+std::string task_key(const Row& row) {
+  return fmt::format("{}\n{}\n{}\n{}", work_key(row), row.backend, row.impl, row.device);
+}
+
+std::string cell_key(const Row& row) {
+  return fmt::format("\n{}\n{}\n{}", row.unit, row.flags, row.threads);
 }
 
 std::vector<std::string> unequal_work(const Row& a, const Row& b) {
@@ -94,6 +108,7 @@ std::vector<RowPair> pair_rows(std::span<const Row* const> firsts,
   const auto text_of = [](const char* name) {
     return [name](const Row& row) { return row.workload.value(name, Json()).dump(); };
   };
+
   const RowKey same_shape = [](Row row) {
     row.workload.erase("iterations");
     return workload_name(row) + precision_of(row);
@@ -127,19 +142,38 @@ Speedup speedup(const Row& base, const Row& other) {
   return {compute, ratio(base.total, other.total), compute ? "" : "a time is zero"};
 }
 
-std::vector<Matchup> matchups(std::span<const Row* const> rows) {
-  std::vector<const Row*> cpu;
-  std::vector<const Row*> gpu;
+std::vector<const Row*> best_tuned(std::span<const Row* const> rows) {
+  const auto merit = [](const Row* row) {
+    return std::pair(row->backend == "cpu" ? row->threads : 0, !row->disturbed);
+  };
+  std::vector<const Row*> best;
+  std::map<std::string, size_t> places;
   for (const Row* row : rows) {
-    if (row->impl == "tuned" && row->backend == "cpu") cpu.push_back(row);
-    if (row->impl == "tuned" && row->backend == "gpu") gpu.push_back(row);
+    if (row->impl != "tuned") continue;
+    const auto [place, fresh] =
+        places.emplace(work_key(*row) + row->backend + row->device, best.size());
+    if (fresh) best.push_back(row);
+    if (merit(row) >= merit(best[place->second])) best[place->second] = row;
   }
+  return best;
+}
+
+std::vector<Matchup> matchups(std::span<const Row* const> tuned) {
+  std::vector<const Row*> cpu;
+  std::map<std::string, std::vector<const Row*>> cards;
+  for (const Row* row : tuned) {
+    if (row->backend == "cpu") cpu.push_back(row);
+    if (row->backend == "gpu") cards[row->device].push_back(row);
+  }
+  if (cards.empty()) cards.try_emplace("");
   std::vector<Matchup> found;
-  for (const auto& [first, second] : pair_rows(cpu, gpu, &Row::algo)) {
-    const char* absent = first == nullptr ? "no CPU row" : "no GPU row";
-    found.push_back({first, second,
-                     first != nullptr && second != nullptr ? speedup(*first, *second)
-                                                           : Speedup{{}, {}, absent}});
+  for (const auto& [card, gpu] : cards) {
+    for (const auto& [first, second] : pair_rows(cpu, gpu, &Row::algo)) {
+      const char* absent = first == nullptr ? "no CPU row" : "no GPU row";
+      found.push_back({first, second,
+                       first != nullptr && second != nullptr ? speedup(*first, *second)
+                                                             : Speedup{{}, {}, absent}});
+    }
   }
   return found;
 }

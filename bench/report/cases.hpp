@@ -18,9 +18,13 @@ std::string precision_of(const Row& row);
 /// Equal for rows that did the same work.
 std::string work_key(const Row& row);
 
-/// Equal for rows of one machine that measure the same thing, so that a change of time between
-/// commits is a change of speed: the same work, cell, threads and card.
-std::string case_key(const Row& row);
+/// Equal for rows that were given the same task: the same work, backend, impl and card.
+std::string task_key(const Row& row);
+
+/// Equal for rows that went about a task in the same way: the same unit, flags and threads.
+std::string cell_key(const Row& row);
+
+inline std::string case_key(const Row& row) { return task_key(row) + cell_key(row); }
 
 /// The fields of `workload` in which two rows differ.
 std::vector<std::string> unequal_work(const Row& a, const Row& b);
@@ -53,7 +57,12 @@ struct Matchup {
   Speedup gain;
 };
 
-/// Of `rows` from one machine and commit, and not from the flag matrix.
-std::vector<Matchup> matchups(std::span<const Row* const> rows);
+/// Of `rows` from one machine and commit, a tuned one for each work and device. A speedup over a
+/// CPU that was held back would flatter the GPU, so it is that with the most threads, and of those
+/// the last.
+std::vector<const Row*> best_tuned(std::span<const Row* const> rows);
+
+/// Of such rows. Each card meets the CPU in turn.
+std::vector<Matchup> matchups(std::span<const Row* const> tuned);
 
 }  // namespace assay

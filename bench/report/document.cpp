@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
+#include <sstream>
 
 namespace assay {
 namespace {
@@ -81,19 +83,41 @@ std::string markdown_table(const Table& table) {
   return text;
 }
 
+/// In characters: the longest word of each column, and more for names and notes.
+std::vector<double> least_widths(const Grid& grid) {
+  std::vector<double> widths(grid.sides.size());
+  for (const TextRow& row : grid.rows) {
+    for (size_t j = 0; j < row.size(); ++j) {
+      std::istringstream words(row[j]);
+      for (std::string word; words >> word;)
+        widths[j] = std::max(widths[j], std::min(static_cast<double>(word.size()), 14.0));
+    }
+  }
+  widths.front() = 22;
+  if (grid.has_notes) widths.back() = 16;
+  return widths;
+}
+
+/// Its cells wrap, so that it fits any page.
 std::string latex_table(const Table& table) {
   Grid grid = grid_of(table, in_latex);
-  // Names and notes wrap.
-  if (grid.has_notes) grid.sides.replace(grid.sides.size() - 1, 1, "p{0.13\\linewidth}");
-  grid.sides.replace(0, 1, "p{0.19\\linewidth}");
-  std::string text = fmt::format(R"({{\scriptsize\setlength{{\tabcolsep}}{{3pt}}
+  const std::vector<double> widths = least_widths(grid_of(table, in_terminal));
+  const double whole =
+      std::reduce(widths.begin(), widths.end(), static_cast<double>(widths.size()));
+  std::string columns;
+  for (const double width : widths) {
+    columns += fmt::format(R"(p{{\dimexpr{:.3f}\linewidth-4.5pt}})", (width + 1) / whole);
+  }
+  std::string text = fmt::format(
+      R"({{\ifdim\linewidth<{:.0f}pt\tiny\else\scriptsize\fi\setlength{{\tabcolsep}}{{2pt}}
 \begin{{longtable}}{{{}}}
 \toprule
 )",
-                                 grid.sides);
+      4 * whole, columns);
   for (TextRow& row : grid.rows) {
-    if (grid.has_notes) row.back().insert(0, "\\raggedright ");
-    text += fmt::format("\\raggedright {} \\tabularnewline\n", fmt::join(row, " & "));
+    for (size_t j = 0; j < row.size(); ++j)
+      row[j].insert(0, grid.sides[j] == 'l' ? "\\raggedright " : "\\raggedleft ");
+    text += fmt::format("{} \\tabularnewline\n", fmt::join(row, " & "));
     if (&row == grid.rows.data()) text += "\\midrule\n\\endhead\n";
   }
   return text + "\\bottomrule\n\\end{longtable}}\n";

@@ -56,7 +56,8 @@ Columns csv_columns(const ListedRow& listed) {
                   {"machine", file.machine.describe()},
                   {"device", row.device},
                   {"commit", file.commit},
-                  {"date", file.date}});
+                  {"date", file.date},
+                  {"file_lacks", fmt::format("{}", fmt::join(gaps_in(file), "; "))}});
   return columns;
 }
 
@@ -67,16 +68,11 @@ std::string csv_line(const Columns& columns, Part part) {
   return fmt::format("{}\n", fmt::join(fields, ","));
 }
 
-void add_benchmark(const std::string& name, const Row& row, const std::optional<Timing>& timing,
+void add_benchmark(const std::string& name, const Row& row, const Timing& timing,
                    Json& benchmarks) {
-  const size_t count = row.verified && timing ? timing->samples.size() : 1;
+  const size_t count = timing.samples.size();
   Json run{{"name", name},         {"run_name", name},       {"run_type", "iteration"},
            {"repetitions", count}, {"threads", row.threads}, {"iterations", 1}};
-  if (!row.verified || !timing) {
-    run.update({{"error_occurred", true}, {"error_message", row.status + ": " + row.reason}});
-    benchmarks.push_back(run);
-    return;
-  }
   // Its readers require a CPU time, and ours is the time on the clock.
   const auto add = [&](double seconds) {
     run.update({{"real_time", seconds * 1e9}, {"cpu_time", seconds * 1e9}, {"time_unit", "ns"}});
@@ -84,13 +80,13 @@ void add_benchmark(const std::string& name, const Row& row, const std::optional<
   };
   for (size_t i = 0; i < count; ++i) {
     run["repetition_index"] = i;
-    add(timing->samples[i]);
+    add(timing.samples[i]);
   }
   if (count == 1) return;
   run.erase("repetition_index");
   const double mean =
-      std::reduce(timing->samples.begin(), timing->samples.end()) / static_cast<double>(count);
-  for (const auto& [aggregate, value] : {std::pair{"mean", mean}, {"median", timing->median}}) {
+      std::reduce(timing.samples.begin(), timing.samples.end()) / static_cast<double>(count);
+  for (const auto& [aggregate, value] : {std::pair{"mean", mean}, {"median", timing.median}}) {
     run.update({{"name", name + '_' + aggregate},
                 {"run_type", "aggregate"},
                 {"aggregate_name", aggregate},
@@ -126,6 +122,9 @@ std::string to_csv(std::span<const ResultFile> files) {
 std::string to_gbench(std::span<const ResultFile> files) {
   const ResultFile& first = files.front();
   Json benchmarks = Json::array();
+  std::vector<std::string> left_out;
+  for (const ResultFile& file : files)
+    std::ranges::copy(gaps_in(file), std::back_inserter(left_out));
   std::map<std::string, int> uses;
   for (const Listing& listing : list_rows(files)) {
     for (const ListedRow& listed : listing.rows) {
@@ -137,9 +136,14 @@ std::string to_gbench(std::span<const ResultFile> files) {
       }
       if (const int use = ++uses[name]; use > 1) name += fmt::format("/{}", use);
       const Row& row = *listed.row;
-      add_benchmark(name + "/compute", row, row.compute, benchmarks);
+      // Its readers fail on a run with no time, even one that is marked as an error.
+      if (!row.verified || !row.compute) {
+        left_out.push_back(fmt::format("{}: {}: {}", name, row.status, row.reason));
+        continue;
+      }
+      add_benchmark(name + "/compute", row, *row.compute, benchmarks);
       if (row.backend == "gpu" && row.total)
-        add_benchmark(name + "/total", row, row.total, benchmarks);
+        add_benchmark(name + "/total", row, *row.total, benchmarks);
     }
   }
   return to_text({{"context",
@@ -148,7 +152,8 @@ std::string to_gbench(std::span<const ResultFile> files) {
                     {"executable", "bench"},
                     {"num_cpus", first.machine.cpus},
                     {"machine", first.machine.describe()},
-                    {"commit", first.commit}}},
+                    {"commit", first.commit},
+                    {"left_out", left_out}}},
                   {"benchmarks", std::move(benchmarks)}});
 }
 

@@ -23,7 +23,7 @@ void add_matchups(Listing& listing) {
   std::vector<const Row*> rows;
   std::map<const Row*, ListedRow*> places;
   for (ListedRow& listed : listing.rows) places[rows.emplace_back(listed.row)] = &listed;
-  listing.matchups = matchups(rows);
+  listing.matchups = matchups(best_tuned(rows));
   for (const Matchup& matchup : listing.matchups) {
     if (matchup.cpu != nullptr && matchup.gpu != nullptr)
       places[matchup.gpu]->over_cpu = matchup.gain;
@@ -31,6 +31,13 @@ void add_matchups(Listing& listing) {
 }
 
 }  // namespace
+
+std::vector<std::string> gaps_in(const ResultFile& file) {
+  std::vector<std::string> gaps = file.notes;
+  std::erase_if(gaps, [](const std::string& note) { return !note.starts_with("skipped "); });
+  if (file.unfinished) gaps.push_back(file.path.filename().string() + " is of an unfinished suite");
+  return gaps;
+}
 
 std::vector<Listing> list_rows(std::span<const ResultFile> files) {
   std::vector<Listing> listings;

@@ -19,6 +19,9 @@ struct Listing {
   std::vector<Matchup> matchups{};
 };
 
+/// What a file says that it lacks: skipped cells, and the rest of an unfinished suite.
+std::vector<std::string> gaps_in(const ResultFile& file);
+
 std::vector<Listing> list_rows(std::span<const ResultFile> files);
 
 }  // namespace assay

@@ -72,6 +72,15 @@ void read_times(const Json& stored, Row& row) {
   row.share = optional_field<double>(section(stored, "rate"), "share");
 }
 
+/// A row that crashed never learned its card's name.
+void name_every_card(std::vector<Row>& rows) {
+  const auto named = std::ranges::find_if(rows, [](const Row& row) { return !row.device.empty(); });
+  const std::string name = named == rows.end() ? "GPU" : named->device;
+  for (Row& row : rows) {
+    if (row.backend == "gpu" && row.device.empty()) row.device = name;
+  }
+}
+
 Machine read_machine(const Json& machine) {
   return {field<std::string>(machine, "id"), text_field(machine, "cpu"),
           text_field(machine, "cpu_model"), optional_field<int>(machine, "cpus").value_or(0),
@@ -205,6 +214,7 @@ ResultFile read_result_file(Json stored, const fs::path& path) {
       file.rows.push_back(read_row(row));
       file.rows.back().by_process |= !file.matrix.is_null();
     }
+    name_every_card(file.rows);
   } catch (const Error& error) {
     fail(Exit::usage, "{} is damaged: {}{}", path.string(), place, error.what());
   }

@@ -24,7 +24,14 @@ void add_cautions(const Row& row, const std::string& prefix, std::vector<std::st
   if (row.disturbed) notes.push_back(prefix + "timed on busy cores");
 }
 
-TextRow headline_row(const Matchup& matchup) {
+std::set<std::string> cards_in(const Listing& listing) {
+  std::set<std::string> cards;
+  for (const ListedRow& listed : listing.rows) cards.insert(listed.row->device);
+  cards.erase("");
+  return cards;
+}
+
+TextRow headline_row(const Matchup& matchup, bool name_card) {
   const Row none;
   const Row& cpu = matchup.cpu != nullptr ? *matchup.cpu : none;
   const Row& gpu = matchup.gpu != nullptr ? *matchup.gpu : none;
@@ -33,8 +40,11 @@ TextRow headline_row(const Matchup& matchup) {
   if (!matchup.gain.obstacle.empty()) notes.push_back("no ratio: " + matchup.gain.obstacle);
   add_cautions(cpu, "CPU: ", notes);
   add_cautions(gpu, "GPU: ", notes);
-  return {workload_name(either),
+  std::string name = workload_name(either);
+  if (matchup.gpu != nullptr && workload_name(gpu) != name) name += "; GPU: " + workload_name(gpu);
+  return {name,
           precision_of(either),
+          name_card ? gpu.device : "",
           cpu.threads > 0 ? std::to_string(cpu.threads) : "",
           format_timing(cpu.compute),
           format_timing(gpu.compute),
@@ -45,11 +55,13 @@ TextRow headline_row(const Matchup& matchup) {
 }
 
 Table headline_table(const Listing& listing) {
-  Table table{{{"workload", "precision", "CPU threads", "CPU compute", "GPU compute", "GPU total",
-                "speedup, compute", "speedup, total", "note"}},
-              2,
+  Table table{{{"workload", "precision", "card", "CPU threads", "CPU compute", "GPU compute",
+                "GPU total", "speedup, compute", "speedup, total", "note"}},
+              3,
               fmt::format("Tuned against tuned; below 1x the CPU wins. {}", about_times)};
-  for (const Matchup& matchup : listing.matchups) table.rows.push_back(headline_row(matchup));
+  const bool several = cards_in(listing).size() > 1;
+  for (const Matchup& matchup : listing.matchups)
+    table.rows.push_back(headline_row(matchup, several));
   return table;
 }
 
@@ -58,11 +70,13 @@ Table table_of_rows(const Listing& listing) {
                 "total", "time over tuned", "of ceiling", "note"}},
               6,
               about_times};
+  const bool several = cards_in(listing).size() > 1;
   for (const ListedRow& listed : listing.rows) {
     const Row& row = *listed.row;
     std::vector<std::string> notes;
     add_cautions(row, "", notes);
-    table.rows.push_back({workload_name(row), precision_of(row), row.backend, row.impl,
+    table.rows.push_back({workload_name(row), precision_of(row),
+                          several && !row.device.empty() ? row.device : row.backend, row.impl,
                           row.unit.empty() ? row.peer_version : row.flags + " ." + row.unit,
                           row.status, std::to_string(row.threads), format_timing(row.compute),
                           format_timing(row.total), format_ratio(listed.against_tuned.compute),
@@ -74,19 +88,13 @@ Table table_of_rows(const Listing& listing) {
 
 Section section_about(const Listing& listing) {
   const ResultFile& first = *listing.files[0];
-  std::set<std::string> devices;
-  for (const ListedRow& listed : listing.rows) devices.insert(listed.row->device);
   Section section{first.machine.describe()};
-  for (const std::string& device : devices) section.heading += device.empty() ? "" : "; " + device;
+  for (const std::string& card : cards_in(listing)) section.heading += "; " + card;
   std::set<std::string> days;
   std::set<std::string> gaps;
   for (const ResultFile* file : listing.files) {
     days.insert(file->date.substr(0, file->date.find('T')));
-    if (file->unfinished)
-      gaps.insert(file->path.filename().string() + " is of an unfinished suite");
-    for (const std::string& note : file->notes) {
-      if (note.starts_with("skipped ")) gaps.insert(note);
-    }
+    for (const std::string& gap : gaps_in(*file)) gaps.insert(gap);
   }
   section.lines.push_back(fmt::format(
       "{} {}, measured on {}.", first.matrix.is_null() ? "Commit" : "The flag matrix at commit",

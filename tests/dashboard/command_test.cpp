@@ -102,6 +102,14 @@ TEST_F(Dashboard, AChangeOfBuildIsShownBesideAStep) {
   EXPECT_THAT(out, HasSubstr("3.0x slower at c6; the code hash changed within two commits"));
 }
 
+TEST_F(Dashboard, ALostCellOrLostThreadsStayInTheirSeries) {
+  for (int i = 0; i < 12; ++i) {
+    add(i, {patched(stored_row("cpu", i < 6 ? 1 : 2),
+                    i < 6 ? "{}" : R"({"threads": 1, "cell": {"flags": "O2"}})")});
+  }
+  EXPECT_THAT(make().out, HasSubstr("2.0x slower at c6; threads went from 2 to 1"));
+}
+
 TEST_F(Dashboard, SlowerTransfersAreCaught) {
   for (int i = 0; i < 12; ++i) {
     add(i,

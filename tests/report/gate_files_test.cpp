@@ -95,6 +95,29 @@ TEST(GateOnFiles, DoesNotBlameUnchangedCodeForWhatAMachineCanDrift) {
   EXPECT_THAT(outcome.out, HasSubstr("the machine may have been slower"));
 }
 
+TEST(GateOnFiles, DoesNotTakeManyLossesForNoise) {
+  Json file = gate_file();
+  for (int n = 1; n <= 4; ++n) {
+    Json& row = file["results"][static_cast<size_t>((2 * n) - 2)] = invented_row("cpu", n, 3.0 * n);
+    row["cell"]["code_hash"] = "bb";
+  }
+  EXPECT_THAT(gate_on(file).out, HasSubstr("Regression: 4 slower"));
+}
+
+TEST(GateOnFiles, PassesNoLargeLossHoweverNoisy) {
+  Json row = invented_row("gpu", 1, 1, 3);
+  row["seconds"]["total"]["samples"] = {1, 4, 16};
+  EXPECT_EQ(gate_on(gate_file_with(1, row)).status, 6);
+  EXPECT_EQ(gate_on(gate_file_with(1, row), {"--min-effect", "150%"}).status, 0);
+}
+
+TEST(GateOnFiles, ListsARowThatWasAlwaysInaccurate) {
+  Json file = gate_file();
+  file["results"][0].update({{"status", "inaccurate"}, {"verified", false}});
+  EXPECT_THAT(gate_on(file, {}, file).out, HasSubstr("No regression: 11 level, 1 not judged"));
+  EXPECT_EQ(gate_on(file).status, 1);
+}
+
 TEST(GateOnFiles, IgnoresTheHostsName) {
   Json file = gate_file();
   file["machine"]["host"] = "runner-7";

@@ -75,6 +75,18 @@ TEST(Report, PairsRowsAcrossFilesOfOneMachineOnly) {
               Not(HasSubstr("3.00x")));
 }
 
+TEST(Report, SetsEachCardAgainstTheCpuRowWithTheMostThreads) {
+  Json held_back = invented_row("cpu", 1, 90);
+  held_back["threads"] = 1;
+  Json other = invented_row("gpu", 1, 3);
+  other["device"] = "Another card";
+  const std::string text =
+      report_of({held_back, invented_row("cpu", 1, 6), invented_row("gpu", 1, 2), other}).out;
+  EXPECT_THAT(text, testing::ContainsRegex("Some card . 16 [^\n]* 3.00x"));
+  EXPECT_THAT(text, testing::ContainsRegex("Another card . 16 [^\n]* 2.00x"));
+  EXPECT_THAT(text, Not(HasSubstr("45.0x")));
+}
+
 TEST(Report, KeepsNamesAsText) {
   Json row = invented_row("cpu", 1, 1);
   const std::string name = "=a_b|c</script>\n\"$\\";
@@ -90,14 +102,15 @@ TEST(Report, KeepsNamesAsText) {
 }
 
 TEST(Report, ExportsEachSampleForGoogleBenchmarkAndNoTimeForAFailure) {
-  const Json runs = Json::parse(
+  const Json file = Json::parse(
       report_of({failed(invented_row("cpu", 1, 1), "wrong"), invented_row("gpu", 1, 2, 1)},
                 "gbench")
-          .out)["benchmarks"];
-  ASSERT_EQ(runs.size(), 1U + (2 * 9));
-  EXPECT_EQ(runs[0]["error_message"], "failed: wrong");
-  EXPECT_FALSE(runs[0].contains("real_time"));
-  EXPECT_EQ(runs[4]["real_time"], 2e9);
+          .out);
+  const Json& runs = file["benchmarks"];
+  ASSERT_EQ(runs.size(), 2U * 9);
+  EXPECT_THAT(file["context"]["left_out"].at(0).get<std::string>(),
+              HasSubstr("cpu/tuned: failed: wrong"));
+  EXPECT_EQ(runs[3]["real_time"], 2e9);
   EXPECT_EQ(runs.back()["name"], "kmeans blobs n=1 iterations=20/f32/gpu/tuned/total_median");
   EXPECT_EQ(runs.back()["real_time"], 3e9);
 }

@@ -7,7 +7,7 @@ namespace {
 
 constexpr const char* two_workloads = R"({"processes": 2, "workloads": [
   {"name": "mine", "algo": "kmeans", "input": "points.csv", "k": 2},
-  {"name": "sums", "algo": "vector", "op": "sum,dot", "n": "1k"}]})";
+  {"name": "sums", "algo": "vector", "op": "sum,dot", "n": 1e3}]})";
 
 class Suites : public testing::Test {
  protected:
@@ -60,6 +60,7 @@ TEST_F(Suites, KeepFinishedRowsThroughAKillAndResumeFromThem) {
   const Json kept = stored(spare);
   ASSERT_EQ(kept["results"].size(), 1U);
   EXPECT_THAT(bench({"report", spare}).out, HasSubstr("unfinished suite"));
+  EXPECT_THAT(run({}, cells).err, HasSubstr("go on from them with --resume"));
   EXPECT_THAT(run({"--resume", "--seed", "2"}, cells).err, HasSubstr("cannot resume"));
 
   EXPECT_EQ(run({"--resume"}, cells).status, 0);

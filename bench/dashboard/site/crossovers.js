@@ -4,10 +4,13 @@
 function crossoverVerdict(sweep, measure) {
   const { from, level } = sweep[measure];
   if (sweep.compared === null) return el("span.quiet", "needs both a CPU and a GPU");
+  if (from === Math.min(...sweep.points.map(({ n }) => n))) {
+    return el("b.gpu", "GPU wins at every size tried");
+  }
   if (from !== null) return el("b.gpu", `GPU wins from n = ${size(from)}`);
   return level
     ? el("b", `level at n = ${size(sweep.compared)}`)
-    : el("b.cpu", `CPU wins at n = ${size(sweep.compared)}`);
+    : el("b.cpu", `no crossover up to n = ${size(sweep.compared)}`);
 }
 
 function sweepChart(sweep, measure, range) {

@@ -6,12 +6,12 @@
 #include <memory>
 #include <span>
 
-#include "datasets/base/portable.hpp"
+#include "datasets/base/ranks.hpp"
 
 namespace assay {
 
 /// Raise this when anything in this file, or an algorithm's inputs or answer, changes shape.
-inline constexpr int interface_version = 4;
+inline constexpr int interface_version = 5;
 
 using Bytes = std::span<std::byte>;
 using ConstBytes = std::span<const std::byte>;
@@ -31,9 +31,11 @@ struct Progress {
 struct Job {
   std::span<const ConstBytes> inputs;  ///< Read-only, laid out as the algorithm defines.
   int threads = 1;
-  int device = 0;
+    int device = 0;  ///< Or -1, for the ranks of a host to take its cards in turn.
   Progress* progress = nullptr;
   int output = -1;  ///< A file for an answer that is too large to hold, when one is wanted.
+  size_t gpu_memory = ~size_t{0};  ///< The most that the cell may allocate on the card.
+  const Ranks* ranks = &alone;  ///< With whom a tuned cell shares the work.
 };
 
 /// What a cell really ran on.
@@ -43,6 +45,7 @@ struct Platform {
   size_t cache_bytes = 0;          ///< Of the last level; 0 if the cell does not say.
   double rated_bandwidth = 0;      ///< Of the memory, in bytes a second; 0 if unknown.
   double jit_seconds = 0;          ///< The part of start-up in which the driver compiled older PTX.
+  size_t streamed_bytes = 0;  ///< Sent to the card in the last compute, for want of room there.
 };
 
 /// Construction is start-up: contexts and allocation, but no look at the data. Upload, compute and

@@ -4,9 +4,10 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
+#include <utility>
 #include <vector>
 
-#include "datasets/base/portable.hpp"
+#include "datasets/base/ranks.hpp"
 
 namespace assay {
 
@@ -48,6 +49,21 @@ class Expansion {
       while (prefers_next(quotient, way, count)) quotient = std::nextafter(quotient, way);
     }
     return quotient + 0.0;  // Never -0.
+  }
+
+   /// Makes each of `sums` the total of the ranks' sums in that place.
+  static void merge(std::span<Expansion> sums, const Ranks& ranks) {
+    if (ranks.count == 1) return;
+    std::vector<double> parts;  // No part is zero, so a zero ends each sum.
+    for (Expansion& sum : sums) {
+      for (const double part : std::exchange(sum.parts_, {})) parts.push_back(part);
+      parts.push_back(0);
+    }
+    size_t place = 0;
+    for (const double part : ranks.gather<double>(parts)) {
+      sums[place % sums.size()].add(part);
+      place += part == 0 ? 1 : 0;
+    }
   }
 
  private:

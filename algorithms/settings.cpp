@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 
 #include "datasets/base/atomic_file.hpp"
 #include "datasets/base/fail.hpp"
@@ -57,6 +58,23 @@ std::optional<u64> Settings::count(const std::string& name, u64 least) const {
          name, printable(*given), least);
   }
   return value;
+}
+
+std::optional<u64> Settings::size(const std::string& name) const {
+  const auto given = text(name);
+  if (!given) return std::nullopt;
+  const size_t end = std::min(given->find_first_not_of("0123456789."), given->size());
+  std::string unit = lowered(trimmed(given->substr(end)));
+  if (unit.ends_with('b')) unit.pop_back();
+  const double base = unit.size() == 2 && unit[1] == 'i' ? 1024 : 1000;
+  const size_t power = unit.empty() ? 0 : std::string_view("kmgt").find(unit[0]) + 1;
+  const double bytes = parse_number(given->substr(0, end), '.').value_or(0) * std::pow(base, power);
+  if (bytes < 1 || bytes > 1e18 ||
+      unit.size() != (power > 0 ? 1U : 0U) + (base == 1024 ? 1U : 0U)) {
+    fail(Exit::usage, "--{} is {}; it must be a size, such as 500M or 2GiB", name,
+         printable(*given));
+  }
+  return static_cast<u64>(bytes);
 }
 
 std::optional<std::string> Settings::choice(const std::string& name,

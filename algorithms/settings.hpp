@@ -24,6 +24,8 @@ class Settings {
   [[nodiscard]] std::optional<std::string> text(const std::string& name) const;
   /// A whole number of at least `least`, such as 1000, 250k or 1.5M.
   [[nodiscard]] std::optional<u64> count(const std::string& name, u64 least = 1) const;
+  /// Bytes, such as 500M, 2GB or 1.5GiB.
+  [[nodiscard]] std::optional<u64> size(const std::string& name) const;
   [[nodiscard]] std::optional<std::string> choice(
       const std::string& name, std::initializer_list<std::string_view> choices) const;
   /// Comma-separated items, quoted as in CSV where they hold a comma.

@@ -2,8 +2,7 @@
 
 #include <memory>
 
-#include "datasets/base/portable.hpp"
-#include "gpu/check.cuh"
+#include "gpu/memory.cuh"
 
 namespace assay::gpu {
 
@@ -22,10 +21,15 @@ class Buffer {
   explicit Buffer(size_t count) : count_(count) {
     T* values = nullptr;
     const size_t padded = round_up(greater<size_t>(bytes(), 1), 16);
+    if (bytes() > memory_limit - memory_held) refuse_memory(bytes());
     const cudaError_t result = cudaMalloc(&values, padded);
-    if (result == cudaErrorMemoryAllocation) refuse();
+    if (result == cudaErrorMemoryAllocation) {
+      cudaGetLastError();  // The cell may go on another way.
+      refuse_memory(bytes());
+    }
     check(result);
-    values_.reset(values);
+    values_ = {values, Free{bytes()}};
+    memory_held += bytes();
     check(cudaMemsetAsync(values, 0, padded));
   }
 
@@ -35,27 +39,22 @@ class Buffer {
 
   void fill_bytes(int byte) const { check(cudaMemsetAsync(data(), byte, bytes())); }
   void write(const T* values) const {
-    check(cudaMemcpyAsync(data(), values, bytes(), cudaMemcpyHostToDevice));
+    if (count_ > 0) check(cudaMemcpyAsync(data(), values, bytes(), cudaMemcpyHostToDevice));
   }
   /// Waits for all enqueued work.
   void read(T* values) const { copy(values, data(), count_); }
 
  private:
   struct Free {
-    void operator()(T* values) const { cudaFree(values); }
+    size_t bytes;
+
+    void operator()(T* values) const {
+      cudaFree(values);
+      memory_held -= bytes;
+    }
   };
 
-  [[noreturn]] void refuse() const {
-    size_t free = 0;
-    size_t total = 0;
-    cudaMemGetInfo(&free, &total);
-    const auto megabytes = [](size_t size) { return std::to_string(size / 1'000'000) + " MB"; };
-    throw Error(Exit::limit, "the data does not fit on the card: it needs " + megabytes(bytes()) +
-                                 " more, and " + megabytes(free) + " of " + megabytes(total) +
-                                 " is free");
-  }
-
-  std::unique_ptr<T, Free> values_;
+  std::unique_ptr<T, Free> values_{nullptr, Free{0}};
   size_t count_ = 0;
 };
 

@@ -4,7 +4,7 @@
 
 #include "algorithms/cell.hpp"
 #include "datasets/base/stopwatch.hpp"
-#include "gpu/check.cuh"
+#include "gpu/memory.cuh"
 
 namespace assay::gpu {
 
@@ -22,10 +22,13 @@ class Device {
       throw Error(Exit::unavailable, "there is no device " + std::to_string(job.device) +
                                          "; this machine has " + std::to_string(count));
     }
-    check(cudaSetDevice(job.device));
-    check(cudaGetDeviceProperties(&properties_, job.device));
+    const int device =
+        job.device >= 0 ? job.device : static_cast<int>(job.ranks->index_on_host) % count;
+    memory_limit = job.gpu_memory;
+    check(cudaSetDevice(device));
+    check(cudaGetDeviceProperties(&properties_, device));
     int kilohertz = 0;
-    check(cudaDeviceGetAttribute(&kilohertz, cudaDevAttrMemoryClockRate, job.device));
+    check(cudaDeviceGetAttribute(&kilohertz, cudaDevAttrMemoryClockRate, device));
     rated_bandwidth_ = 2e3 * kilohertz * properties_.memoryBusWidth / 8;  // Twice a cycle.
     const Stopwatch loading;
     cudaFuncAttributes attributes{};

@@ -22,16 +22,20 @@ namespace assay::gpu {
 
 class Stager {
  public:
+  static constexpr size_t slot_bytes = size_t{2} << 20;
+
+  /// One of a transfer's pieces, and the pinned slot that it goes through.
+  struct Piece {
+    cudaStream_t stream = nullptr;
+    char* slot = nullptr;  ///< Null for no piece.
+    size_t slot_index = 0;
+    size_t index = 0;
+  };
+
   /// `largest` is the size in bytes of the largest transfer to come.
-  Stager(const Job& job, size_t largest) : device_(job.device) {
-    const size_t useful =
-        std::min({largest / (2 * slot_bytes), most_threads, static_cast<size_t>(job.threads)});
-    if (useful == 0) return;
-    lanes_.resize(static_cast<size_t>(start_team(static_cast<int>(useful))));
-    pinned_ = make_pinned<char>(lanes_.size() * 2 * slot_bytes);
-    for (Lane& lane : lanes_) {
-      for (cudaStream_t& stream : lane) check(cudaStreamCreate(&stream));
-    }
+  Stager(const Job& job, size_t largest) {
+    check(cudaGetDevice(&device_));
+    open(std::min({largest / (2 * slot_bytes), most_threads, static_cast<size_t>(job.threads)}));
   }
   Stager(const Stager&) = delete;
   Stager& operator=(const Stager&) = delete;
@@ -50,12 +54,13 @@ class Stager {
     }
     auto* device = reinterpret_cast<char*>(to.data());
     const auto* host = reinterpret_cast<const char*>(from);
-    const auto send = [=](const Piece& piece) {
-      fill_slot(piece.slot, host + piece.offset, piece.bytes);
-      return cudaMemcpyAsync(device + piece.offset, piece.slot, piece.bytes, cudaMemcpyHostToDevice,
+    wait();
+    for_each_piece(ceil_div(to.bytes(), slot_bytes), [&](const Piece& piece) {
+      const auto [offset, bytes] = stretch_of(piece, to.bytes());
+      fill_slot(piece.slot, host + offset, bytes);
+      return cudaMemcpyAsync(device + offset, piece.slot, bytes, cudaMemcpyHostToDevice,
                              piece.stream);
-    };
-    transfer(to.bytes(), send, [](const Piece&) {});
+    });
   }
 
   template <class T>
@@ -66,26 +71,23 @@ class Stager {
     }
     const auto* device = reinterpret_cast<const char*>(from.data());
     auto* host = reinterpret_cast<char*>(to);
-    const auto fetch = [=](const Piece& piece) {
-      return cudaMemcpyAsync(piece.slot, device + piece.offset, piece.bytes, cudaMemcpyDeviceToHost,
+    const auto fetch = [&](const Piece& piece) {
+      const auto [offset, bytes] = stretch_of(piece, from.bytes());
+      return cudaMemcpyAsync(piece.slot, device + offset, bytes, cudaMemcpyDeviceToHost,
                              piece.stream);
     };
-    transfer(from.bytes(), fetch, [=](const Piece& piece) {
-      std::memcpy(host + piece.offset, piece.slot, piece.bytes);
+    wait();
+    for_each_piece(ceil_div(from.bytes(), slot_bytes), fetch, [&](const Piece& piece) {
+      const auto [offset, bytes] = stretch_of(piece, from.bytes());
+      std::memcpy(host + offset, piece.slot, bytes);
     });
   }
 
- private:
-  static constexpr size_t slot_bytes = size_t{2} << 20;
-  static constexpr size_t most_threads = 16;
-
-  using Lane = std::array<cudaStream_t, 2>;
-  struct Piece {
-    cudaStream_t stream = nullptr;
-    char* slot = nullptr;
-    size_t offset = 0;
-    size_t bytes = 0;
-  };
+  /// How many there are, after making sure of some.
+  size_t slots() {
+    if (lanes_.empty()) open(1);
+    return 2 * lanes_.size();
+  }
 
   /// Copies past the cache, as only the card reads a slot. The hardware prefetches within a page,
   /// so reading four at once keeps more loads in flight. `from` may have any alignment.
@@ -111,10 +113,10 @@ class Stager {
     _mm_sfence();
   }
 
-  /// `start` enqueues a piece's copy, and `land` runs once that is done.
-  template <class Start, class Land>
-  void transfer(size_t bytes, Start start, Land land) {
-    wait();
+  /// Pieces start in order. `start` enqueues one's copy, which does not wait for the default
+  /// stream, and `land` runs once that is done.
+  template <class Start, class Land = void (*)(const Piece&)>
+  void for_each_piece(size_t count, Start start, Land land = [](const Piece&) {}) {
     std::atomic<size_t> next = 0;
     std::atomic<cudaError_t> failure = cudaSuccess;
     const auto note = [&](cudaError_t result) {
@@ -127,21 +129,42 @@ class Stager {
       std::array<Piece, 2> pieces{};
       for (size_t side = 0, idle = 0; idle < 2; side ^= 1) {
         Piece& piece = pieces[side];
-        if (piece.bytes > 0) {
+        if (piece.slot != nullptr) {
           note(cudaStreamSynchronize(piece.stream));
           land(piece);
         }
-        const size_t offset = std::min(next.fetch_add(slot_bytes), bytes);
-        piece = {lanes_[lane][side], pinned_.get() + (((2 * lane) + side) * slot_bytes), offset,
-                 std::min(size_t{slot_bytes}, bytes - offset)};
-        if (piece.bytes > 0) note(start(piece));
-        idle += piece.bytes == 0 ? 1 : 0;
+        const size_t slot = (2 * lane) + side;
+        const size_t index = next++;
+        piece = {lanes_[lane][side], index < count ? pinned_.get() + (slot * slot_bytes) : nullptr,
+                 slot, index};
+        if (index < count) note(start(piece));
+        idle += index < count ? 0 : 1;
       }
     }
     check(failure);
   }
 
-  int device_;
+ private:
+  static constexpr size_t most_threads = 16;
+  using Lane = std::array<cudaStream_t, 2>;
+
+  void open(size_t wanted) {
+    if (wanted == 0) return;
+    lanes_.resize(static_cast<size_t>(start_team(static_cast<int>(wanted))));
+    pinned_ = make_pinned<char>(lanes_.size() * 2 * slot_bytes);
+    for (Lane& lane : lanes_) {
+      for (cudaStream_t& stream : lane)
+        check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+    }
+  }
+
+  /// A piece's offset and size, in a transfer of `bytes`.
+  static std::pair<size_t, size_t> stretch_of(const Piece& piece, size_t bytes) {
+    const size_t offset = piece.index * slot_bytes;
+    return {offset, std::min(size_t{slot_bytes}, bytes - offset)};
+  }
+
+  int device_ = 0;
   std::vector<Lane> lanes_;
   Pinned<char> pinned_{nullptr, cudaFreeHost};
 };

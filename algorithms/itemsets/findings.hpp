@@ -12,12 +12,23 @@ struct Run {
   Progress& progress;
   Evidence* evidence;  ///< Null in timed repeats.
   int output;          ///< Where to list the sets, or -1.
+  const Ranks& ranks;  ///< Each has all the baskets, and searches below its own tails of the root.
   std::mutex turn{};
 
   [[nodiscard]] bool listing() const { return output >= 0; }
+  [[nodiscard]] Turn own_tails() const {
+    return {static_cast<u32>(ranks.index), static_cast<u32>(ranks.count)};
+  }
   /// Of the empty set.
   [[nodiscard]] Stem stem() const {
     return {.windows = evidence != nullptr ? (1U << max_windows) - 1 : 0};
+  }
+
+  void add_evidence(const Evidence& more) const {
+    for (size_t window = 0; window < max_windows; ++window) {
+      WindowSupports& sums = (*evidence)[window];
+      std::ranges::transform(sums, more[window], sums.begin(), std::plus());
+    }
   }
 
   void check_limit(const Tally& tally) const {

@@ -19,15 +19,25 @@ template <Miner M>
 class Mining final : public Cell {
  public:
   explicit Mining(const Job& job)
-      : input_(job.inputs), progress_(job.progress), output_(job.output), miner_(input_, job) {}
+      : input_(job.inputs),
+        progress_(job.progress),
+        output_(job.output),
+        ranks_(job.ranks),
+        miner_(input_, job) {}
 
   void upload() override { miner_.upload(); }
 
   void compute(Bytes evidence) override {
     std::ranges::fill(evidence, std::byte{0});
     Run run{input_, *progress_,
-            evidence.empty() ? nullptr : reinterpret_cast<Evidence*>(evidence.data()), output_};
-    const Tally tally = miner_.mine(run);
+            evidence.empty() ? nullptr : reinterpret_cast<Evidence*>(evidence.data()), output_,
+            *ranks_};
+    const Tally tally = ranks_->total(miner_.mine(run));
+    if (run.evidence != nullptr) {
+      const std::vector<Evidence> parts = ranks_->each(*run.evidence);
+      *run.evidence = {};
+      for (const Evidence& part : parts) run.add_evidence(part);
+    }
     run.check_limit(tally);
     answer_ = {static_cast<u64>(tally.count), static_cast<u64>(tally.support_sum), tally.hash};
   }
@@ -39,6 +49,7 @@ class Mining final : public Cell {
   Input input_;
   Progress* progress_;
   int output_;
+  const Ranks* ranks_;
   M miner_;
   Answer answer_;
 };
@@ -68,7 +79,8 @@ struct Root {
   /// Adds the root's own family, and returns whether anything lies below it.
   bool report(const Run& run, Findings& findings) const {
     const Input& input = run.input;
-    if (stem.wanted(input, !items.empty())) findings.add(stem, path.data(), input.n);
+    if (run.ranks.index == 0 && stem.wanted(input, !items.empty()))
+      findings.add(stem, path.data(), input.n);
     run.check_limit(findings.tally);
     return !items.empty() && stem.length < input.max_length;
   }

@@ -11,6 +11,16 @@ namespace assay::itemsets {
 /// A family's path is its items. This bit marks those that a set may have or not.
 inline constexpr u32 optional_bit = 0x80000000;
 
+/// The ranks take the root's tails in turn.
+struct Turn {
+  u32 rank = 0;
+  u32 ranks = 1;
+
+  [[nodiscard]] ASSAY_SHARED bool takes(size_t tail) const {
+    return ranks == 1 || tail % ranks == rank;
+  }
+};
+
 /// What a search carries down in place of a path's items.
 struct Stem {
   u64 product = 1;  ///< Of the keys of the items that every set has.

@@ -11,6 +11,7 @@
 #include "datasets/base/atomic_file.hpp"
 #include "datasets/base/fail.hpp"
 #include "datasets/base/hash.hpp"
+#include "datasets/base/shares.hpp"
 #include "datasets/base/stopwatch.hpp"
 #include "datasets/baskets/generate.hpp"
 #include "datasets/baskets/read.hpp"
@@ -81,7 +82,8 @@ class ItemsetsWorkload final : public Workload {
     const Threshold threshold(settings, path ? "" : preset_in(settings).min_support);
     read_query(settings);
     if (const auto output = settings.text("output")) {
-      output_ = std::make_unique<AtomicFile>(*output);
+      listing_ = true;
+      if (job_ranks().index == 0) output_ = std::make_unique<AtomicFile>(*output);
       problem_.csv = lowered(*output).ends_with(".csv");
       problem_.most_sets = max_listed_sets;
     }
@@ -101,7 +103,7 @@ class ItemsetsWorkload final : public Workload {
     problem_.min_count = static_cast<u32>(std::min(min_count_, baskets_.n + 1));
     facts_ = facts_of(baskets_.names);
     data_hash_ = hash_of({baskets_.starts.bytes(), baskets_.items.bytes(), facts_.bytes()});
-    if (output_) labels_ = Labels(baskets_.names, problem_.csv);
+    if (listing_) labels_ = Labels(baskets_.names, problem_.csv);
     load_seconds_ = watch.lap();
 
     sample_ = Sample(input(), settings.seed());
@@ -154,14 +156,29 @@ class ItemsetsWorkload final : public Workload {
   }
 
   bool write(ConstBytes /*answer*/, const Replay& replay) override {
-    if (!output_) return false;
+    if (!listing_) return false;
+    if (!output_) {
+      send_listing(replay);
+      return true;
+    }
     if (problem_.csv) output_->write("count,support,items\n");
     replay(output_->descriptor());
+    funnel(job_ranks(), {}, [&](ConstBytes bytes) {
+      output_->write({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    });
     output_->commit();
     return true;
   }
 
  private:
+    /// A rank other than the first lists its sets in a file that never gets a name.
+  static void send_listing(const Replay& replay) {
+    const AtomicFile scratch(std::filesystem::temp_directory_path() / "assay-sets");
+    replay(scratch.descriptor());
+    const std::string path = fmt::format("/proc/self/fd/{}", scratch.descriptor());
+    funnel(job_ranks(), SharedMemory::map_file(path, 0, std::filesystem::file_size(path)).bytes(), {});
+  }
+
   void read_query(const Settings& settings) {
     problem_.max_length =
         static_cast<u32>(std::min<u64>(settings.count("max-length").value_or(no_item), no_item));
@@ -183,7 +200,8 @@ class ItemsetsWorkload final : public Workload {
   u64 steps_;
   u64 min_count_ = 0;
   std::string source_;
-  std::unique_ptr<AtomicFile> output_;
+    bool listing_ = false;
+  std::unique_ptr<AtomicFile> output_;  ///< On the first rank.
   Problem problem_;
   Baskets baskets_;
   SharedMemory facts_;

@@ -6,7 +6,7 @@
 #include <limits>
 #include <type_traits>
 
-#include "datasets/base/portable.hpp"
+#include "datasets/base/ranks.hpp"
 
 namespace assay::kmeans {
 
@@ -51,6 +51,13 @@ Grid grid_for(const BitRange<T>& range, size_t n) {
   const int limbs = ((high - low) / width) + 1;
   // The spare bits go at the bottom, so that most values lie wholly in the top limb.
   return {greater(high + 1 - (limbs * width), -1074), width, limbs};
+}
+
+/// The grid on which the `n` values of each rank can be added together.
+template <class T>
+Grid shared_grid(const BitRange<T>& range, size_t n, const Ranks& ranks) {
+  const size_t whole = ranks.total(n);
+  return grid_for(ranks.total(range), whole);
 }
 
 /// A double whose last bit is worth one unit of `limb`, with room to add or take any digit.

@@ -18,6 +18,7 @@ class Frame {
  public:
   Frame() = default;
   Frame(const Input<T>& input, int threads) : centre(input.dims) {
+    if (input.n == 0) return;
     const size_t count =
         std::clamp<size_t>(lesser(input.n / 32, (4 * input.dims) + 100), median_rows, 4096);
     const Random random(0, 0);

@@ -13,11 +13,12 @@ concept Backend = requires(B backend, u32 round, double* centroids, u32* labels)
   backend.upload();
   // Forgets all labels, and derives what it needs from the points.
   backend.prepare();
-  // Assigns and updates. It may only enqueue the work; all the calls below wait for it.
+  // Assigns, and updates from the sums of all the job's ranks. It may only enqueue the work; all the
+  // calls below wait for it.
   backend.step(round);
-  // The latest round that changed a label.
+  // The latest round that changed a label of this rank.
   { backend.last_move() } -> std::same_as<u32>;
-  // Assigns once more, and returns the inertia.
+  // Assigns once more, and returns the inertia of all ranks.
   { backend.finish() } -> std::same_as<double>;
   backend.fetch_centroids(centroids);
   backend.fetch_labels(labels);
@@ -29,7 +30,7 @@ class Lloyd final : public Cell {
  public:
   template <class T>
   Lloyd(const Input<T>& input, const Job& job)
-      : problem_(input), progress_(job.progress), backend_(input, job) {}
+      : problem_(input), progress_(job.progress), ranks_(job.ranks), backend_(input, job) {}
 
   void upload() override { backend_.upload(); }
 
@@ -39,12 +40,11 @@ class Lloyd final : public Cell {
     for (u32 round = 1; round <= problem_.rounds; ++round) {
       step(round, evidence);
       progress_->done = round;
-      if (problem_.until_still && backend_.last_move() < round) problem_.rounds = round;
+      if (problem_.until_still && last_move() < round) problem_.rounds = round;
     }
     problem_.until_still = false;  // Repeats run the count now known, and never wait to ask.
-    const u32 last_move = backend_.last_move();
-    summary_ = {backend_.finish(), problem_.rounds,
-                last_move < problem_.rounds ? last_move + 1 : 0};
+    const u32 moved = last_move();
+    summary_ = {backend_.finish(), problem_.rounds, moved < problem_.rounds ? moved + 1 : 0};
   }
 
   void download(Bytes bytes) override {
@@ -57,6 +57,8 @@ class Lloyd final : public Cell {
   [[nodiscard]] Platform platform() const override { return backend_.platform(); }
 
  private:
+    u32 last_move() { return ranks_->greatest(backend_.last_move()); }
+
   void step(u32 round, Bytes evidence) {
     const auto& recorded = problem_.recorded;
     const auto slot =
@@ -74,6 +76,7 @@ class Lloyd final : public Cell {
 
   Problem problem_;
   Progress* progress_;
+    const Ranks* ranks_;
   B backend_;
   Summary summary_{};
 };

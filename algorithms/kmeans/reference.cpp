@@ -115,13 +115,22 @@ template <class T>
 std::vector<double> Reference<T>::means(const u32* labels, const double* previous) const {
   const Members members(labels, input.n, input.k);
   std::vector<double> result(previous, previous + (input.k * input.dims));
+  std::vector<i64> counts(input.k);
+  for (size_t c = 0; c < input.k; ++c) counts[c] = std::ssize(members.of(c));
+  ranks->sum(counts);
+  const size_t batch = greater<size_t>(64, (size_t{1} << 16) / input.dims);
+  for (size_t first = 0; first < input.k; first += batch) {
+    const size_t end = lesser(first + batch, input.k);
+    std::vector<Expansion> sums((end - first) * input.dims);
 #pragma omp parallel for schedule(dynamic) if (input.n * input.dims > parallel_work)
-  for (size_t c = 0; c < input.k; ++c) {
-    const std::span<const u32> rows = members.of(c);
-    if (rows.empty()) continue;
-    const std::vector<Expansion> sums = sum_rows(input, rows);
-    for (size_t j = 0; j < input.dims; ++j) {
-      result[(c * input.dims) + j] = sums[j].divided_by(static_cast<double>(rows.size()));
+    for (size_t c = first; c < end; ++c) {
+      std::ranges::move(sum_rows(input, members.of(c)), &sums[(c - first) * input.dims]);
+    }
+    Expansion::merge(sums, *ranks);
+#pragma omp parallel for if (sums.size() > 4096)
+    for (size_t at = 0; at < sums.size(); ++at) {
+      const auto count = static_cast<double>(counts[first + (at / input.dims)]);
+      if (count > 0) result[(first * input.dims) + at] = sums[at].divided_by(count);
     }
   }
   return result;
@@ -137,6 +146,7 @@ double Reference<T>::inertia(const u32* labels, const double* centroids) const {
 #pragma omp critical
     total.add(part);
   }
+    Expansion::merge({&total, 1}, *ranks);
   return total.divided_by(1);
 }
 

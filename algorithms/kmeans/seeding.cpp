@@ -19,7 +19,7 @@ namespace assay::kmeans {
 namespace {
 
 constexpr size_t trials = 8;
-constexpr size_t block_rows = 1024;
+constexpr size_t block_rows = share_rows;
 constexpr u64 seeding_stream = 100;
 
 /// One value for each candidate.
@@ -47,8 +47,7 @@ inline Lanes distances_to(const T* x, const std::vector<Lanes>& columns) {
 template <class T>
 class Seeder {
  public:
-  Seeder(const Points& points, u64 seed)
-      : values_(points.values.as<T>().data()),
+  Seeder(const Points& points, u64 seed, const Ranks& ranks) : points_(&points), ranks_(&ranks), values_(points.values.as<T>().data()),
         n_(points.n),
         dims_(points.dims),
         random_(seed, seeding_stream),
@@ -58,17 +57,18 @@ class Seeder {
         potentials_(ceil_div(n_, block_rows)),
         columns_(dims_) {}
 
-  std::vector<size_t> run(size_t k, Progress& progress) {
+  std::vector<double> run(size_t k, Progress& progress) {
     progress.total = k;
     std::array<size_t, trials> candidates{};
-    candidates.fill(random_.below(0, n_));
+    candidates.fill(random_.below(0, points_->whole));
     while (true) {
-      keep_best(candidates);
-      progress.done = seeds_.size();
-      if (seeds_.size() == k) return seeds_;
-      for (size_t t = 0; t < trials; ++t) {
-        candidates.at(t) = draw(random_.unit((seeds_.size() * trials) + t));
-      }
+      keep_best(points_->fetch_rows(candidates, *ranks_));
+      progress.done = found_;
+      if (found_ == k) return seeds_;
+      std::array<i64, trials> drawn{};
+      for (size_t t = 0; t < trials; ++t) drawn.at(t) = static_cast<i64>(draw(random_.unit((found_ * trials) + t)));
+      ranks_->sum(drawn);
+      std::ranges::copy(drawn, candidates.begin());
     }
   }
 
@@ -78,31 +78,34 @@ class Seeder {
     return {block * block_rows, std::min(n_, (block + 1) * block_rows)};
   }
 
-  void keep_best(const std::array<size_t, trials>& candidates) {
+  [[nodiscard]] const double* seed(size_t s) const { return &seeds_[s * dims_]; }
+
+  void keep_best(const std::vector<double>& candidates) {
     for (size_t t = 0; t < trials; ++t) {
-      for (size_t j = 0; j < dims_; ++j) columns_[j][t] = row(candidates.at(t))[j];
+      for (size_t j = 0; j < dims_; ++j) columns_[j][t] = candidates[(t * dims_) + j];
     }
     find_safe_radii();
 #pragma omp parallel for schedule(guided) if (n_ * (dims_ + trials) > 1 << 17)
     for (size_t block = 0; block < potentials_.size(); ++block) try_candidates(block);
 
+        const std::vector<Lanes> potentials = ranks_->gather<Lanes>(potentials_);
     Lanes totals{};
     cumulative_.clear();
-    for (const Lanes& potential : potentials_) {
+    for (const Lanes& potential : potentials) {
       for (size_t t = 0; t < trials; ++t) totals[t] += potential[t];
     }
     winner_ = static_cast<size_t>(std::ranges::min_element(totals) - totals.begin());
     double sum = 0;
-    for (const Lanes& potential : potentials_) cumulative_.push_back(sum += potential[winner_]);
-    seeds_.push_back(candidates.at(winner_));
-    latest_.assign(row(seeds_.back()), row(seeds_.back()) + dims_);
+    for (const Lanes& potential : potentials) cumulative_.push_back(sum += potential[winner_]);
+    std::copy_n(&candidates[winner_ * dims_], dims_, std::back_inserter(seeds_));
+    ++found_;
   }
 
   /// A row within half the distance from its seed to every candidate stays with its seed.
   ASSAY_MULTIVERSION void find_safe_radii() {
-    safe_.assign(std::max<size_t>(seeds_.size(), 1), 0);
-    for (size_t s = 0; s < seeds_.size(); ++s) {
-      safe_[s] = std::ranges::min(distances_to(row(seeds_[s]), columns_)) / 4;
+    safe_.assign(std::max<size_t>(found_, 1), 0);
+    for (size_t s = 0; s < found_; ++s) {
+      safe_[s] = std::ranges::min(distances_to(seed(s), columns_)) / 4;
     }
   }
 
@@ -116,8 +119,8 @@ class Seeder {
       count += (nearer_[i] >> winner_) & 1U;
     }
     for (const u32 i : std::span(won).first(count)) {
-      closest_[i] = distance(row(i), latest_.data(), dims_);
-      owner_[i] = static_cast<u32>(seeds_.size() - 1);
+      closest_[i] = distance(row(i), seed(found_ - 1), dims_);
+      owner_[i] = static_cast<u32>(found_ - 1);
     }
     std::fill(&nearer_[begin], &nearer_[begin] + (end - begin), 0);
   }
@@ -152,18 +155,21 @@ class Seeder {
     potentials_[block] = potential;
   }
 
-  /// The row at `fraction` of the way through the sum of squared distances.
+  /// The row at `fraction` of the way through the sum of squared distances; 0 if another rank has it.
   size_t draw(double fraction) {
     double target = fraction * cumulative_.back();
     const auto found = std::upper_bound(cumulative_.begin(), cumulative_.end() - 1, target);
-    const auto block = static_cast<size_t>(found - cumulative_.begin());
-    if (block > 0) target -= found[-1];
+    const size_t block = static_cast<size_t>(found - cumulative_.begin()) - (points_->first / block_rows);
+    if (block >= potentials_.size()) return 0;
+    if (found != cumulative_.begin()) target -= found[-1];
     settle(block);
     auto [i, end] = rows_of(block);
     for (; i + 1 < end && target >= closest_[i]; ++i) target -= closest_[i];
-    return i;
+    return points_->first + i;
   }
 
+    const Points* points_;
+  const Ranks* ranks_;
   const T* values_;
   size_t n_;
   size_t dims_;
@@ -175,16 +181,16 @@ class Seeder {
   std::vector<double> cumulative_;  ///< The running total of the winner's.
   std::vector<Lanes> columns_;
   std::vector<double> safe_;
-  std::vector<size_t> seeds_;
-  std::vector<double> latest_;
+  std::vector<double> seeds_;
+  size_t found_ = 0;
   size_t winner_ = 0;
 };
 
 }  // namespace
 
-std::vector<size_t> greedy_seeds(const Points& points, size_t k, u64 seed, Progress& progress) {
+std::vector<double> greedy_seeds(const Points& points, size_t k, u64 seed, Progress& progress, const Ranks& ranks) {
   return with_type(points.dtype,
-                   [&]<class T>(T) { return Seeder<T>(points, seed).run(k, progress); });
+                   [&]<class T>(T) { return Seeder<T>(points, seed, ranks).run(k, progress); });
 }
 
 }  // namespace assay::kmeans

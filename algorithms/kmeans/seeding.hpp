@@ -7,7 +7,8 @@
 
 namespace assay::kmeans {
 
-/// The rows that greedy k-means++ picks: the same on any processor, at any thread count.
-std::vector<size_t> greedy_seeds(const Points& points, size_t k, u64 seed, Progress& progress);
+/// The values of the rows that greedy k-means++ picks: the same on any processor, with any number of
+/// threads and ranks.
+std::vector<double> greedy_seeds(const Points& points, size_t k, u64 seed, Progress& progress, const Ranks& ranks = alone);
 
 }  // namespace assay::kmeans

@@ -21,7 +21,7 @@ constexpr size_t least_sample = 1000;
 template <class T>
 class Verifier {
  public:
-  Verifier(const Input<T>& input, u64 seed) : input_(input), reference_{input}, seed_(seed) {
+  Verifier(const Input<T>& input, u64 seed, const Ranks& ranks) : input_(input), reference_{input, &ranks}, seed_(seed) {
     const size_t budget = label_budget * static_cast<size_t>(omp_get_max_threads());
     sample_ = std::max(budget / (input.k * (input.dims + distance_lanes)), least_sample);
   }
@@ -82,11 +82,12 @@ class Verifier {
   /// False if the values are not even fit to check further.
   bool check_labels(const std::string& name, const double* centroids, const u32* labels) {
     const auto usable = [](double value) { return std::abs(value) <= 2 * max_magnitude; };
-    if (!std::all_of(centroids, centroids + (input_.k * input_.dims), usable)) {
+    const Ranks& ranks = *reference_.ranks;
+    if (ranks.any(!std::all_of(centroids, centroids + (input_.k * input_.dims), usable))) {
       verdict_.note(Status::failed, name + " has a centroid that is not a usable number");
       return false;
     }
-    if (*std::max_element(labels, labels + input_.n) >= input_.k) {
+    if (ranks.any(input_.n > 0 && *std::max_element(labels, labels + input_.n) >= input_.k)) {
       verdict_.note(Status::failed, name + " has a label that is not below k");
       return false;
     }
@@ -132,7 +133,7 @@ class Verifier {
     if (status < verdict_.status || (status == verdict_.status && error <= verdict_.error)) return;
     verdict_.note(status,
                   fmt::format("{} gives row {} label {}, and the nearest centroid is {}", name,
-                              row + 1, label, right.label),
+                              input_.first + row + 1, label, right.label),
                   error);
   }
 
@@ -198,9 +199,9 @@ class Verifier {
 }  // namespace
 
 Verdict verify(std::span<const ConstBytes> inputs, ConstBytes answer, ConstBytes evidence,
-               u64 seed) {
+               u64 seed, const Ranks& ranks) {
   return with_type(problem_in<Problem>(inputs).dtype, [&]<class T>(T) {
-    return Verifier<T>(Input<T>(inputs), seed).run(answer, evidence);
+    return Verifier<T>(Input<T>(inputs), seed, ranks).run(answer, evidence);
   });
 }
 

@@ -11,6 +11,7 @@
 #include "datasets/base/fail.hpp"
 #include "datasets/base/hash.hpp"
 #include "datasets/base/random.hpp"
+#include "datasets/base/shares.hpp"
 #include "datasets/base/stopwatch.hpp"
 #include "datasets/points/generate.hpp"
 #include "datasets/points/read.hpp"
@@ -44,6 +45,7 @@ constexpr std::array options{
 
 ReadOptions read_options(const Settings& settings) {
   ReadOptions read{settings.list("columns"), settings.list("drop"), settings.dtype()};
+    read.ranks = &job_ranks();
   read.delimiter = settings.delimiter();
   read.header = settings.header();
   if (const auto name = settings.choice("decimal", {"point", "comma"})) {
@@ -72,14 +74,14 @@ class KmeansWorkload final : public Workload {
     }
     seed_seconds_ = watch.lap();
     if (const auto saved = settings.text("save-data")) write_npy(*saved, points_);
-    data_hash_ = hash_of({points_.values.bytes()});
+    data_hash_ = hash_of({points_.values.bytes()}, job_ranks());
     start_hash_ = hash_of({start_.bytes()});
     publish();
   }
 
   [[nodiscard]] Json describe() const override {
     return {{"source", source_},
-            {"n", problem_.n},
+            {"n", points_.whole},
             {"dims", problem_.dims},
             {"k", problem_.k},
             {"dtype", name_of(problem_.dtype)},
@@ -91,8 +93,7 @@ class KmeansWorkload final : public Workload {
   }
 
   [[nodiscard]] std::vector<std::string> notes() const override {
-    std::vector<std::string> lines{fmt::format("{}: {} x {} {}, k = {}, start {}", source_,
-                                               problem_.n, problem_.dims, name_of(problem_.dtype),
+    std::vector<std::string> lines{fmt::format("{}: {} x {} {}, k = {}, start {}", source_, points_.whole, problem_.dims, name_of(problem_.dtype),
                                                problem_.k, init_)};
     lines.insert(lines.end(), points_.notes.begin(), points_.notes.end());
     lines.insert(lines.end(), findings_.begin(), findings_.end());
@@ -122,12 +123,12 @@ class KmeansWorkload final : public Workload {
         tuned ? 0 : static_cast<double>(values) * static_cast<double>(problem_.k);
     return Effort{passes * static_cast<double>(held), passes * 2 * products, held, problem_.dtype};
   }
-  [[nodiscard]] bool too_small() const override { return problem_.n < 2 * problem_.k; }
+  [[nodiscard]] bool too_small() const override { return points_.whole < 2 * problem_.k; }
 
   [[nodiscard]] Verdict verify(ConstBytes answer, ConstBytes evidence) const override {
     const std::array<ConstBytes, 3> views{shared_problem_.bytes(), points_.values.bytes(),
                                           start_.bytes()};
-    return kmeans::verify(views, answer, evidence, seed_);
+    return kmeans::verify(views, answer, evidence, seed_, job_ranks());
   }
 
   void settle(ConstBytes bytes) override {
@@ -151,14 +152,13 @@ class KmeansWorkload final : public Workload {
   }
 
   static size_t empty_clusters(const Problem& problem, const u32* labels) {
-    std::vector<bool> seen(problem.k);
+    std::vector<i64> seen(problem.k);
     size_t empty = problem.k;
     for (size_t i = 0; i < problem.n && empty > 0; ++i) {
-      if (labels[i] >= problem.k || seen[labels[i]]) continue;
-      seen[labels[i]] = true;
-      --empty;
+      if (labels[i] < problem.k && std::exchange(seen[labels[i]], 1) == 0) --empty;
     }
-    return empty;
+    job_ranks().sum(seen);
+    return static_cast<size_t>(std::ranges::count(seen, 0));
   }
 
  private:
@@ -191,7 +191,7 @@ class KmeansWorkload final : public Workload {
       source_ = std::filesystem::path(*path).filename();
       points_ = read_points(*path, read_options(settings));
       read_start();
-      points_.keep_sample(std::max(settings.count("rows").value_or(points_.n), problem_.k), seed_);
+      points_.keep_sample(std::max(settings.count("rows").value_or(points_.whole), problem_.k), seed_, job_ranks());
     } else {
       settings.forbid({"columns", "drop", "header", "delimiter", "decimal"}, "needs --input");
       read_start();
@@ -201,13 +201,13 @@ class KmeansWorkload final : public Workload {
       const u64 n = std::min(rows, settings.count("n").value_or(rows));
       const u64 dims = settings.count("dims").value_or(default_dims);
       const Dtype dtype = settings.dtype().value_or(Dtype::f32);
-      points_ = source_ == "blobs" ? blob_points(n, dims, problem_.k, dtype, seed_)
-                                   : uniform_points(n, dims, dtype, seed_);
+      points_ = source_ == "blobs" ? blob_points(n, dims, problem_.k, dtype, seed_, job_ranks()) : uniform_points(n, dims, dtype, seed_, job_ranks());
     }
-    if (problem_.k > points_.n) {
-      fail(Exit::usage, "k is {}, and there are only {} points", problem_.k, points_.n);
+    if (problem_.k > points_.whole) {
+      fail(Exit::usage, "k is {}, and there are only {} points", problem_.k, points_.whole);
     }
-    problem_.n = points_.n;
+        problem_.n = points_.n;
+    problem_.first = points_.first;
     problem_.dims = points_.dims;
     problem_.dtype = points_.dtype;
     return start;
@@ -229,14 +229,9 @@ class KmeansWorkload final : public Workload {
   void choose_start(Progress& progress) {
     std::vector<size_t> rows(problem_.k);
     std::iota(rows.begin(), rows.end(), 0);
-    if (init_ == "kmeans++") rows = greedy_seeds(points_, problem_.k, seed_, progress);
-    start_ = SharedMemory(problem_.k * problem_.dims * sizeof(double), "the centroids");
-    with_type(problem_.dtype, [&]<class T>(T) {
-      auto out = start_.as<double>().begin();
-      for (const size_t row : rows) {
-        out = std::copy_n(&points_.values.as<T>()[row * problem_.dims], problem_.dims, out);
-      }
-    });
+    const std::vector<double> start = init_ == "first" ? points_.fetch_rows(rows, job_ranks())
+                                                       : greedy_seeds(points_, problem_.k, seed_, progress, job_ranks());
+    start_ = SharedMemory::copy_of(std::as_bytes(std::span(start)));
   }
 
   void publish() {
@@ -266,7 +261,9 @@ Json summarise(std::span<const ConstBytes> inputs, ConstBytes bytes) {
   const auto& problem = problem_in<Problem>(inputs);
   const Answer answer(problem, bytes);
   const Summary& summary = *answer.summary;
-  return {{"hash", hash_of({bytes})},
+    // All that comes before the labels is the same on each rank.
+  const ConstBytes own = job_ranks().index == 0 ? bytes : bytes.last(problem.n * sizeof(u32));
+  return {{"hash", hash_of({own}, job_ranks())},
           {"inertia", summary.inertia},
           {"iterations", summary.rounds},
           {"converged_at", summary.converged_at == 0 ? Json() : Json(summary.converged_at)},

@@ -60,10 +60,12 @@ inline __attribute__((always_inline)) double reduce_safely(size_t n, SumTerms su
 }
 
 struct Problem {
-  size_t n = 0;
+    size_t n = 0;  ///< This rank's elements.
   Op op = Op::copy;
   Dtype dtype = Dtype::f32;
   bool cold = false;  ///< Empty the caches before each run.
+  size_t first = 0;  ///< The elements of the ranks before it.
+  size_t whole = n;
 
   [[nodiscard]] size_t vector_bytes() const { return n * size_of(dtype); }
   [[nodiscard]] size_t y_size() const { return operation_of(op).reads == 2 ? n : 0; }

@@ -11,7 +11,8 @@ struct Operands {
   const T* x;
   const T* y;  ///< x again, if the operation reads one vector.
   T* out;
-  size_t n;
+    size_t n;
+  double before = 0;  ///< What a tuned scan starts from: the sum on earlier ranks.
 };
 
 /// `Memory` is a backend's cell but for the kernels. `Kernels` has `map<op>(operands)`,
@@ -20,14 +21,17 @@ template <class Memory, class Kernels, Op op>
 class VectorCell final : public Memory {
  public:
   template <class T>
-  VectorCell(const Input<T>& input, const Job& job) : Memory(input, job), kernels_(input, *this) {}
+  VectorCell(const Input<T>& input, const Job& job) : Memory(input, job), kernels_(input, *this), ranks_(job.ranks) {}
 
   void compute(Bytes /*evidence*/) override {
     if constexpr (reduces<op>) {
-      this->take_value(kernels_.template reduce<op>(this->operands()));
+      const double own = kernels_.template reduce<op>(this->operands());
+      this->take_value(ranks_->count > 1 ? join(own, ranks_->count) : own);
     } else {
       if constexpr (op == Op::scan) {
-        kernels_.scan(this->operands());
+        auto v = this->operands();
+        if (ranks_->count > 1) v.before = join(kernels_.template reduce<Op::sum>(v), ranks_->index);
+        kernels_.scan(v);
       } else {
         kernels_.template map<op>(this->operands());
       }
@@ -41,7 +45,18 @@ class VectorCell final : public Memory {
   }
 
  private:
+    /// The values of the first `count` ranks as one.
+  [[nodiscard]] __attribute__((noinline)) double join(double own, size_t count) const {
+    const std::vector<double> values = ranks_->each(own);
+    double joined = 0;
+    for (const double value : std::span(values).first(count)) {
+      joined = op == Op::nrm2 ? std::hypot(joined, value) : joined + value;
+    }
+    return joined;
+  }
+
   Kernels kernels_;
+  const Ranks* ranks_;
 };
 
 template <template <class> class Memory, template <class> class Kernels>

@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 #include <vector>
 
 #include "algorithms/team.hpp"
 #include "algorithms/vector/problem.hpp"
 #include "datasets/base/parallel.hpp"
+#include "datasets/base/shares.hpp"
 
 namespace assay::vectors {
 namespace {
@@ -42,7 +44,7 @@ class Checker {
         running = scan ? running + term(i) : term(i);
         const Truth truth = before[part] + running;
         if (answer_[i] == static_cast<T>(truth.value)) continue;
-        found = std::max(found, judge(i, truth, scan ? i + 1 : 0));
+        found = std::max(found, judge(i, truth, scan ? input_.first + i + 1 : 0));
       }
       worst[part] = found;
     });
@@ -91,15 +93,20 @@ class Checker {
     }
   }
 
-  /// The sum before each part, and then the whole.
+  /// The sum before each part, and then the whole, of all ranks.
   [[nodiscard]] std::vector<Truth> running_sums() const {
-    std::vector<Truth> sums(parts_ + 1);
+        std::vector<Truth> sums(parts_ + 1);
     for_each_part([&](size_t part, Range range) {
       Truth sum;
       for (size_t i = range.begin; i < range.end; ++i) sum = sum + term(i);
       sums[part + 1] = sum;
     });
     for (size_t part = 0; part < parts_; ++part) sums[part + 1] = sums[part] + sums[part + 1];
+        const std::vector<Truth> totals = job_ranks().each(sums.back());
+    const auto own = totals.begin() + static_cast<std::ptrdiff_t>(job_ranks().index);
+    const Truth earlier = std::accumulate(totals.begin(), own, Truth{});
+    for (Truth& sum : sums) sum = earlier + sum;
+    sums.back() = std::accumulate(totals.begin(), totals.end(), Truth{});
     return sums;
   }
 
@@ -108,9 +115,9 @@ class Checker {
     const Wide squares = truth.value;
     if (input_.op == Op::nrm2) truth = {std::sqrt(squares), std::sqrt(squares)};
     Finding found =
-        answer_[0] == static_cast<T>(truth.value) ? Finding{} : judge(0, truth, input_.n);
+        answer_[0] == static_cast<T>(truth.value) ? Finding{} : judge(0, truth, input_.whole);
     const bool out_of_range = squares > std::numeric_limits<T>::max() ||
-                              squares * unit < input_.n * Wide{std::numeric_limits<T>::min()};
+                              squares * unit < input_.whole * Wide{std::numeric_limits<T>::min()};
     if (input_.op == Op::nrm2 && found.status >= Status::inaccurate && out_of_range &&
         answer_[0] >= 0) {
       return {Status::inaccurate, "its squares overflow or vanish",
@@ -139,7 +146,7 @@ class Checker {
                                  "rounding has built up in a long sum", "it is wrong"};
     std::string reason = reasons.at(static_cast<size_t>(found.status));
     if (found.status == Status::failed) {
-      reason += fmt::format(": element {} is {}", found.index, answer_[found.index]);
+      reason += fmt::format(": element {} is {}", input_.first + found.index, answer_[found.index]);
     }
     return {found.status, reason, found.error, method};
   }

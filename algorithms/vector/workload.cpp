@@ -9,6 +9,7 @@
 #include "datasets/base/hash.hpp"
 #include "datasets/base/random.hpp"
 #include "datasets/base/resources.hpp"
+#include "datasets/base/shares.hpp"
 #include "datasets/base/stopwatch.hpp"
 #include "datasets/text/fields.hpp"
 
@@ -51,9 +52,11 @@ class VectorWorkload final : public Workload {
         seed_(settings.seed()) {
     settings.forbid({"input"}, "is not for vector, whose speed does not depend on the values");
     const auto* named = std::ranges::find(operations, settings.text("op"), &Operation::name);
-    problem_ = {settings.rows_to_generate(default_n, 0),
+    const u64 whole = settings.rows_to_generate(default_n, 0);
+    const Share share = job_ranks().share_of(whole);
+    problem_ = {share.count,
                 static_cast<Op>(named - operations.begin()), settings.dtype().value_or(Dtype::f32),
-                settings.choice("cache", {"warm", "cold"}) == "cold"};
+                settings.choice("cache", {"warm", "cold"}) == "cold", share.first, whole};
     // The harness and the cell each hold the vectors, and repeats need a second answer.
     const Operation& operation = operation_of(problem_.op);
     require_memory(static_cast<double>(problem_.n) *
@@ -66,7 +69,7 @@ class VectorWorkload final : public Workload {
       x_ = generate<T>(problem_.n, 0);
       y_ = generate<T>(problem_.y_size(), 1);
     });
-    data_hash_ = hash_of({x_.bytes(), y_.bytes()});
+    data_hash_ = hash_of({x_.bytes(), y_.bytes()}, job_ranks());
     load_seconds_ = watch.seconds();
     shared_problem_ = SharedMemory::copy_of(std::as_bytes(std::span(&problem_, 1)));
   }
@@ -74,7 +77,7 @@ class VectorWorkload final : public Workload {
   [[nodiscard]] Json describe() const override {
     return {{"op", operation_of(problem_.op).name},
             {"source", data_},
-            {"n", problem_.n},
+            {"n", problem_.whole},
             {"dtype", name_of(problem_.dtype)},
             {"magnitude", magnitude_},
             {"cache", problem_.cold ? "cold" : "warm"},
@@ -83,8 +86,8 @@ class VectorWorkload final : public Workload {
 
   [[nodiscard]] std::vector<std::string> notes() const override {
     return {fmt::format("{} on {} {} {}, {} in all, {} cache", operation_of(problem_.op).name,
-                        problem_.n, data_, name_of(problem_.dtype),
-                        format_bytes(static_cast<double>(problem_.held_bytes())),
+                        problem_.whole, data_, name_of(problem_.dtype),
+ format_bytes(static_cast<double>(Problem{problem_.whole, problem_.op, problem_.dtype}.held_bytes())),
                         problem_.cold ? "cold" : "warm")};
   }
 
@@ -120,7 +123,7 @@ class VectorWorkload final : public Workload {
     const std::string text = settings.text("magnitude").value_or("1");
     magnitude_ = parse_number(text, '.').value_or(0);
     const double term = problem_.op == Op::dot ? magnitude_ * magnitude_ : magnitude_;
-    const auto count = static_cast<double>(problem_.n);
+    const auto count = static_cast<double>(problem_.whole);
     const double most = term * (4 + (problem_.op == Op::nrm2 ? std::sqrt(count) : count));
     if (magnitude_ > 0 && term * Limits::epsilon() >= Limits::min() && most <= Limits::max())
       return;
@@ -138,7 +141,7 @@ class VectorWorkload final : public Workload {
     const double low = (data_ == "ones" ? magnitude_ : 0) - (data_ == "signed" ? magnitude_ : 0);
     const double width = magnitude_ - low;
 #pragma omp parallel for if (n > 1'000'000)
-    for (size_t i = 0; i < n; ++i) values[i] = static_cast<T>(low + (width * random.unit(i)));
+    for (size_t i = 0; i < n; ++i) values[i] = static_cast<T>(low + (width * random.unit(problem_.first + i)));
     return memory;
   }
 
@@ -160,12 +163,14 @@ std::unique_ptr<Workload> load(const Settings& settings, Progress& /*progress*/)
 /// A scan's `value` is its last element. One that is not finite becomes null.
 Json summarise(std::span<const ConstBytes> inputs, ConstBytes bytes) {
   const auto& problem = problem_in<Problem>(inputs);
-  Json summary{{"hash", hash_of({bytes})}};
-  if (problem.op >= Op::dot && !bytes.empty()) {
-    summary["value"] = with_type(problem.dtype, [&]<class T>(T) -> double {
-      return reinterpret_cast<const T*>(bytes.data())[problem.answer_count() - 1];
-    });
-  }
+  const bool reduction = operation_of(problem.op).writes == 0;
+  Json summary{{"hash", hash_of({bytes}, reduction ? alone : job_ranks())}};
+  if (problem.op < Op::dot) return summary;
+  with_type(problem.dtype, [&]<class T>(T) {
+    const std::span values(reinterpret_cast<const T*>(bytes.data()), problem.answer_count());
+    const std::vector<T> ends = job_ranks().gather(values.last(values.empty() ? 0 : 1));
+    if (!ends.empty()) summary["value"] = static_cast<double>(ends.back());
+  });
   return summary;
 }
 

@@ -3,7 +3,9 @@
 
 #include "bench/cli/commands.hpp"
 #include "bench/measure/worker.hpp"
+#include "bench/ranks/launched.hpp"
 #include "datasets/base/fail.hpp"
+#include "datasets/base/shares.hpp"
 #include "version.hpp"
 
 namespace assay {
@@ -43,10 +45,6 @@ void declare(CLI::App& app, std::span<const Option> options, const std::string& 
 }
 
 Exit dispatch(int argc, char** argv) {
-  if (argc == 3 && argv[1] == worker_command) {
-    run_worker(argv[2]);
-    return Exit::ok;
-  }
   CLI::App app("Assay: verified CPU-versus-GPU data-mining benchmarks.", "bench");
   app.footer(examples);
   app.set_version_flag("--version", fmt::format("Assay {} ({})", version, commit));
@@ -113,7 +111,10 @@ Exit dispatch(int argc, char** argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? Exit::ok : Exit::usage;
+    return job_ranks().index > 0 || app.exit(error) == 0 ? Exit::ok : Exit::usage;
+  }
+  if (job_ranks().count > 1 && !app.get_subcommands().empty()) {
+    fail(Exit::usage, "under mpirun, only `bench --algo` runs");
   }
   if (*suite) return suite_command(paths.at(0), Settings(values), resume);
   if (*report) return report_command(paths, Settings(values));
@@ -126,25 +127,49 @@ Exit dispatch(int argc, char** argv) {
   return *list ? list_command() : run_command(Settings(values));
 }
 
-int complain(const char* message, Exit status) {
-  std::fprintf(stderr, "bench: %s\n", message);
+struct Fault {
+  Exit status;
+  std::string message;
+};
+
+/// Of the exception that is being handled.
+Fault current_fault() {
+  try {
+    throw;
+  } catch (const Error& error) {
+    return {error.status(), error.what()};
+  } catch (const std::bad_alloc&) {
+    return {Exit::limit, "out of memory"};
+  } catch (const std::exception& error) {
+    return {Exit::failed, error.what()};
+  }
+}
+
+/// Of several ranks, one gives the job's exit status and any message.
+int run_program(int argc, char** argv) {
+  LaunchedRanks* ranks = nullptr;
+  Exit status = Exit::ok;
+  try {
+    if (argc == 3 && argv[1] == worker_command) {
+      run_worker(argv[2]);
+      return 0;
+    }
+    ranks = join_ranks();
+    const Exit found = dispatch(argc, argv);
+    if (std::fflush(stdout) != 0) fail(Exit::failed, "cannot write the output");
+    if (job_ranks().index == 0) status = found;
+  } catch (const std::exception&) {
+    const Fault fault = current_fault();
+    if (ranks == nullptr || ranks->give_up()) {
+      std::fprintf(stderr, "bench: %s\n", fault.message.c_str());
+      status = fault.status;
+    }
+  }
+  if (ranks != nullptr) ranks->leave(static_cast<int>(status));
   return static_cast<int>(status);
 }
 
 }  // namespace
 }  // namespace assay
 
-int main(int argc, char** argv) {
-  using assay::Exit;
-  try {
-    const Exit status = assay::dispatch(argc, argv);
-    if (std::fflush(stdout) != 0) return assay::complain("cannot write the output", Exit::failed);
-    return static_cast<int>(status);
-  } catch (const assay::Error& error) {
-    return assay::complain(error.what(), error.status());
-  } catch (const std::bad_alloc&) {
-    return assay::complain("out of memory", Exit::limit);
-  } catch (const std::exception& error) {
-    return assay::complain(error.what(), Exit::failed);
-  }
-}
+int main(int argc, char** argv) { return assay::run_program(argc, argv); }

@@ -126,7 +126,7 @@ class MatrixRun {
 }  // namespace
 
 Exit matrix_command(const Settings& given, const MatrixOptions& options) {
-  given.forbid({"output", "save-data", "once", "repeats"}, "is not for the matrix");
+  given.forbid({"output", "save-data", "once", "repeats", "gpu-memory"}, "is not for the matrix");
   given.check_destinations();
   std::span<const Algorithm> algorithms = catalog();
   if (given.has("algo")) {

@@ -3,8 +3,9 @@
 #include <omp.h>
 
 #include "bench/cli/commands.hpp"
+#include "bench/ranks/launched.hpp"
 #include "datasets/base/fail.hpp"
-#include "datasets/base/resources.hpp"
+#include "datasets/base/shares.hpp"
 
 namespace assay {
 namespace {
@@ -17,7 +18,9 @@ constexpr std::array common_options{
     Option{"input", "FILE", "your data; - is standard input (default: generated data)"},
     Option{"rows", "N", "use a seeded sample of at most this many rows"},
     Option{"threads", "N", "CPU threads (default: what affinity and the CPU quota allow)"},
-    Option{"device", "N", "the GPU's number (0)"},
+    Option{"device", "N", "the GPU's number (0; under mpirun, a host's ranks take them in turn)"},
+    Option{"gpu-memory", "SIZE",
+           "use no more of the card, as in 2G; what does not fit is streamed"},
     Option{"seed", "N", "for generated data and random starts (1)"},
     Option{"repeats", "N", "timed runs (default: 3 to 30, to fill about a second)"},
     Option{"once", "", "one cold, verified run"},
@@ -44,11 +47,15 @@ RunOptions read_run_options(const Settings& settings) {
     return static_cast<int>(value);
   };
   if (settings.has("once")) settings.forbid({"repeats"}, "cannot go with --once");
-  const int threads = bounded("threads", 1, 4096, static_cast<u64>(usable_threads()));
+  const int threads = bounded("threads", 1, 4096, static_cast<u64>(threads_for_rank()));
   omp_set_num_threads(threads);
-  return {threads, bounded("device", 0, 4096, 0), settings.has("once"),
+  const bool by_rank = job_ranks().count > 1 && !settings.has("device");
+  return {threads,
+          by_rank ? -1 : bounded("device", 0, 4096, 0),
+          settings.has("once"),
           static_cast<size_t>(bounded("repeats", 1, 100'000, 0)),
-          static_cast<double>(bounded("timeout", 1, 1'000'000'000, 600))};
+          static_cast<double>(bounded("timeout", 1, 1'000'000'000, 600)),
+          settings.size("gpu-memory").value_or(RunOptions().gpu_memory)};
 }
 
 const Algorithm& algorithm_in(const Settings& settings) {

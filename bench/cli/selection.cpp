@@ -4,6 +4,7 @@
 
 #include "bench/measure/machine.hpp"
 #include "datasets/base/fail.hpp"
+#include "datasets/base/shares.hpp"
 
 namespace assay {
 
@@ -13,6 +14,13 @@ Wanted::Wanted(const Settings& settings)
   if (impls_.empty()) impls_.emplace_back(backend_ == "emulated" ? "plain" : "tuned");
   if (backend_ == "emulated" && !has_impl("plain") && !has_impl("all")) {
     fail(Exit::usage, "--backend emulated has only --impl plain");
+  }
+  if (impls_ != std::vector<std::string>{"tuned"})
+    settings.forbid({"gpu-memory"}, "is only for --impl tuned");
+  if (job_ranks().count == 1) return;
+  if (backend_.empty()) backend_ = "cpu";
+  if (impls_ != std::vector<std::string>{"tuned"} || backend_ == "all") {
+    fail(Exit::usage, "under mpirun one cell runs: --impl tuned, on --backend cpu or gpu");
   }
 }
 

@@ -14,6 +14,7 @@ std::string obstacle_between(const Row& before, const Row& after) {
   if (before.device != after.device) {
     return fmt::format("the card was {} and is {}", before.device, after.device);
   }
+  if (layout_of(before) != layout_of(after)) return "they differ in ranks or in streaming";
   return speedup(before, after).obstacle;
 }
 

@@ -10,6 +10,7 @@
 #include "bench/toolchain/process.hpp"
 #include "datasets/base/fail.hpp"
 #include "datasets/base/hash.hpp"
+#include "datasets/base/shares.hpp"
 #include "datasets/base/stopwatch.hpp"
 
 namespace assay {
@@ -27,6 +28,7 @@ void add_timings(const Json& report, Json& seconds) {
   for (const auto& [phase, values] : report.at("samples").items()) {
     const std::vector<double> samples = values;
     seconds[phase] = timing(samples);
+    if (phase == "communication") continue;
     totals.resize(samples.size());
     for (size_t i = 0; i < samples.size(); ++i) totals[i] += samples[i];
   }
@@ -40,6 +42,7 @@ Json make_row(const CellFile& cell, const Json& report, const Json& workload,
            {"backend", cell.backend},
            {"impl", cell.impl},
            {"threads", report.value("threads", 0)},
+           {"ranks", job_ranks().count},
            {"cell", {{"unit", cell.unit}, {"flags", cell.flags}}},
            {"workload", workload},
            {"status", statuses.at(static_cast<size_t>(verdict.status))},
@@ -49,10 +52,23 @@ Json make_row(const CellFile& cell, const Json& report, const Json& workload,
     if (report.contains(key)) row["cell"][key] = report.at(key);  // The module's own word.
   }
   if (!report.value("device", "").empty()) row["device"] = report.at("device");
+  if (report.value("streamed_bytes", size_t{0}) > 0)
+    row["streamed_bytes"] = report.at("streamed_bytes");
   if (!verdict.method.empty()) row["checked"] = verdict.method;
   if (verdict.status != Status::exact) row["reason"] = verdict.reason;
   if (verdict.error > 0) row["error"] = verdict.error;
   return row;
+}
+
+/// The worst of the ranks' verdicts, each on its own part.
+Verdict joint_verdict(const Verdict& own) {
+  const Ranks& ranks = job_ranks();
+  const auto findings = ranks.each(std::pair(own.status, own.error));
+  const auto worst = std::ranges::max_element(findings);
+  const bool speaks = worst - findings.begin() == static_cast<std::ptrdiff_t>(ranks.index);
+  const std::vector<char> reason =
+      ranks.gather<char>(std::span(own.reason).first(speaks ? own.reason.size() : 0));
+  return {worst->first, {reason.begin(), reason.end()}, worst->second, own.method};
 }
 
 }  // namespace
@@ -79,6 +95,7 @@ Measurement Measurer::measure(const CellFile& cell, size_t repeats) {
       verdict.note(Status::failed, "its time is faster than the card's rated bandwidth allows");
     }
   }
+  verdict = joint_verdict(verdict);
   seconds["verify"] = watch.lap();
   if (verdict.verified() && !std::exchange(settled_, true)) {
     workload_->settle(answer_.bytes());
@@ -100,8 +117,13 @@ Measurement Measurer::measure(const CellFile& cell, size_t repeats) {
 
 void Measurer::add_rate(const CellFile& cell, Measurement& measurement) const {
   const auto effort = workload_->effort(cell.impl);
-  if (!effort || cell.backend == "emulated") return;
+  if (cell.backend == "emulated" || job_ranks().count > 1) return;
   const double seconds = measurement.row.at("seconds").at("compute").at("median");
+  if (measurement.row.contains("streamed_bytes")) {
+    measurement.row["rate"] = describe_streaming(measurement.row["streamed_bytes"], seconds);
+    return;
+  }
+  if (!effort) return;
   measurement.row["rate"] = describe_rate(*effort, seconds, measurement.cache_bytes);
 }
 
@@ -118,21 +140,22 @@ Json Measurer::run_worker_on(const CellFile& cell, size_t repeats, int output) {
                         cell.module,
                         options_.threads,
                         options_.device,
+                        options_.gpu_memory,
                         options_.once || output >= 0,
                         repeats,
                         {},
-                        answer_.descriptor(),
-                        evidence_.descriptor(),
-                        progress_->descriptor(),
+                        answer_.region(),
+                        evidence_.region(),
+                        progress_->region(),
                         output};
-  for (const SharedMemory* input : workload_->inputs())
-    request.inputs.push_back(input->descriptor());
-  Launch launch{{std::filesystem::read_symlink("/proc/self/exe"), std::string(worker_command),
-                 nlohmann::json(request).dump()},
-                {fmt::format("OMP_NUM_THREADS={}", options_.threads)},
-                request.inputs};
-  launch.descriptors.insert(launch.descriptors.end(),
-                            {request.answer, request.evidence, request.progress});
+  for (const SharedMemory* input : workload_->inputs()) request.inputs.push_back(input->region());
+  if (job_ranks().count > 1) return work_as_rank(request, options_.timeout);
+  Launch launch{
+      {std::filesystem::read_symlink("/proc/self/exe"), std::string(worker_command),
+       nlohmann::json(request).dump()},
+      {fmt::format("OMP_NUM_THREADS={}", options_.threads)},
+      {request.answer.descriptor, request.evidence.descriptor, request.progress.descriptor}};
+  for (const Region& input : request.inputs) launch.descriptors.push_back(input.descriptor);
   if (output >= 0) launch.descriptors.push_back(output);
   // A new thread can start on a busy core, where spinning at a barrier would stall a short run.
   if (request.once && algorithm_ != &ceilings::algorithm() &&

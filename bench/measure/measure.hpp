@@ -16,6 +16,7 @@ struct RunOptions {
   bool once = false;
   size_t repeats = 0;  ///< 0 for enough to fill about a second.
   double timeout = 600;
+  size_t gpu_memory = Job().gpu_memory;
 };
 
 struct Measurement {

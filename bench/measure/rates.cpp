@@ -23,6 +23,10 @@ Json describe_rate(const Effort& effort, double seconds, size_t cache_bytes) {
   return {{"bytes", each_second(effort.bytes)}, {"in_cache", cached}, {"needs", needs}};
 }
 
+Json describe_streaming(double bytes, double seconds) {
+  return {{"bytes", bytes / seconds}, {"in_cache", false}, {"needs", {{"bus", bytes / seconds}}}};
+}
+
 void add_share(Json& rate, const Json& ceilings) {
   const Json needs = rate.at("needs");
   for (const auto& [name, needed] : needs.items()) {

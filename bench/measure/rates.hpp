@@ -12,6 +12,9 @@ bool beats_the_memory(const Effort& effort, double seconds, size_t cache_bytes,
 /// A row's `rate`. Its `needs` has the rates that it asks of each ceiling that could bound it.
 Json describe_rate(const Effort& effort, double seconds, size_t cache_bytes);
 
+/// The `rate` of a row that sent `bytes` to the card as it computed.
+Json describe_streaming(double bytes, double seconds);
+
 /// Adds `bound` and `share` to a rate, if any of `ceilings` has a meaning for it.
 void add_share(Json& rate, const Json& ceilings);
 

@@ -73,6 +73,11 @@ std::string precision_of(const Row& row) {
   return found == row.workload.end() ? "" : short_value(*found);
 }
 
+std::string layout_of(const Row& row) {
+  if (row.ranks == 1) return row.streamed ? "streamed" : "";
+  return fmt::format("{} ranks{}", row.ranks, row.streamed ? ", streamed" : "");
+}
+
 std::string work_key(const Row& row) {
   std::vector<std::string> fields;
   for (const auto& [key, value] : row.workload.items()) {
@@ -83,7 +88,8 @@ std::string work_key(const Row& row) {
 }
 
 std::string task_key(const Row& row) {
-  return fmt::format("{}\n{}\n{}\n{}", work_key(row), row.backend, row.impl, row.device);
+  return fmt::format("{}\n{}\n{}\n{}", work_key(row), row.backend, row.impl,
+                     row.device + layout_of(row));
 }
 
 std::string cell_key(const Row& row) {
@@ -144,7 +150,7 @@ Speedup speedup(const Row& base, const Row& other) {
 
 std::vector<const Row*> best_tuned(std::span<const Row* const> rows) {
   const auto merit = [](const Row* row) {
-    return std::pair(row->backend == "cpu" ? row->threads : 0, !row->disturbed);
+    return std::tuple(row->backend == "cpu" ? row->threads : 0, !row->streamed, !row->disturbed);
   };
   std::vector<const Row*> best;
   std::map<std::string, size_t> places;

@@ -15,10 +15,13 @@ std::string workload_name(const Row& row);
 /// "f32" or the like; empty where the work is on integers.
 std::string precision_of(const Row& row);
 
+/// As in "4 ranks" or "streamed"; empty for one process whose data stayed where it ran.
+std::string layout_of(const Row& row);
+
 /// Equal for rows that did the same work.
 std::string work_key(const Row& row);
 
-/// Equal for rows that were given the same task: the same work, backend, impl and card.
+/// Equal for rows that were given the same task: the same work, backend, impl, layout and card.
 std::string task_key(const Row& row);
 
 /// Equal for rows that went about a task in the same way: the same unit, flags and threads.

@@ -29,6 +29,7 @@ Columns csv_columns(const ListedRow& listed) {
                   {"unit", row.unit},
                   {"flags", row.flags},
                   {"threads", std::to_string(row.threads)},
+                  {"layout", layout_of(row)},
                   {"status", row.status},
                   {"samples", row.compute ? std::to_string(row.compute->samples.size()) : ""}};
   for (const auto& [name, timing] : {std::pair{"upload", &row.upload},
@@ -99,8 +100,9 @@ void add_benchmark(const std::string& name, const Row& row, const Timing& timing
 std::string benchmark_name(const ListedRow& listed) {
   const Row& row = *listed.row;
   const bool matrix = !listed.file->matrix.is_null();
-  std::vector<std::string> parts{workload_name(row), precision_of(row), row.backend, row.impl,
-                                 matrix ? row.flags + '.' + row.unit : ""};
+  std::vector<std::string> parts{workload_name(row), precision_of(row),
+                                 row.backend,        row.impl,
+                                 layout_of(row),     matrix ? row.flags + '.' + row.unit : ""};
   std::erase(parts, "");
   return fmt::format("{}", fmt::join(parts, "/"));
 }

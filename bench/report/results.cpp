@@ -165,6 +165,8 @@ Row read_row(const Json& stored) {
   row.backend = field<std::string>(stored, "backend");
   row.impl = field<std::string>(stored, "impl");
   row.threads = field<int>(stored, "threads");
+  row.ranks = optional_field<int>(stored, "ranks").value_or(1);
+  row.streamed = stored.contains("streamed_bytes");
   row.device = text_field(stored, "device");
   row.peer_version = text_field(section(stored, "peer"), "version");
   const Json& cell = section(stored, "cell");

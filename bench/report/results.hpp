@@ -23,6 +23,8 @@ struct Row {
   std::string backend;
   std::string impl;
   int threads = 0;
+  int ranks = 1;
+  bool streamed = false;  ///< Whether its compute includes sending the data to the card.
   std::string device;
   std::string peer_version;  ///< Only a peer's row has one.
   std::string unit;

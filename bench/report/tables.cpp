@@ -21,6 +21,7 @@ std::string format_ratio(const std::optional<double>& ratio) {
 /// What a reader must know of a row to trust its time.
 void add_cautions(const Row& row, const std::string& prefix, std::vector<std::string>& notes) {
   if (!row.verified && !row.reason.empty()) notes.push_back(prefix + row.reason);
+  if (!layout_of(row).empty()) notes.push_back(prefix + layout_of(row));
   if (row.disturbed) notes.push_back(prefix + "timed on busy cores");
 }
 

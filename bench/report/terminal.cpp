@@ -8,6 +8,7 @@
 #include "bench/report/result_file.hpp"
 #include "bench/report/statistics.hpp"
 #include "bench/report/text_table.hpp"
+#include "datasets/base/resources.hpp"
 
 namespace assay {
 namespace {
@@ -32,28 +33,32 @@ std::string with_spread(const Json& timing) {
 }
 
 std::string time_table(const Json& rows) {
-  std::vector<TextRow> table{{"cell", "flags", "status", "threads", "runs", "start-up", "of it JIT",
-                              "upload", "compute", "download", "total", "an iteration", "GB/s",
-                              "data in", "ceiling"}};
+  std::vector<TextRow> table{{"cell", "flags", "status", "ranks", "threads", "runs", "start-up",
+                              "of it JIT", "upload", "compute", "of it communication", "download",
+                              "total", "an iteration", "streamed", "GB/s", "data in", "ceiling"}};
   for (const Json& row : rows) {
     TextRow& line =
         table.emplace_back(TextRow{name_of(row), row.at("cell").at("flags"), row.at("status")});
     if (!row.contains("seconds")) continue;
     const Json& seconds = row.at("seconds");
+    line.push_back(row.value("ranks", 1) > 1 ? row.at("ranks").dump() : "");
     line.push_back(row.at("threads").dump());
     line.push_back(std::to_string(seconds.at("total").at("samples").size()));
     line.push_back(format_seconds(seconds.at("startup")));
     line.push_back(seconds.contains("jit") ? format_seconds(seconds.at("jit")) : "");
-    for (const char* phase : {"upload", "compute", "download", "total"}) {
-      line.push_back(with_spread(seconds.at(phase)));
+    for (const char* phase : {"upload", "compute", "communication", "download", "total"}) {
+      line.push_back(seconds.contains(phase) ? with_spread(seconds.at(phase)) : "");
     }
     const double rounds = row.at("answer").value("iterations", 0.0);
     const double compute = seconds.at("compute").at("median");
     line.push_back(rounds > 0 ? format_seconds(compute / rounds) : "");
+    const bool streamed = row.contains("streamed_bytes");
+    line.push_back(streamed ? format_bytes(row.at("streamed_bytes")) : "");
     if (!row.contains("rate")) continue;
     const Json& rate = row.at("rate");
     line.push_back(fmt::format("{:.1f}", rate.at("bytes").get<double>() / 1e9));
     line.emplace_back(rate.at("in_cache") ? "cache" : "memory");
+    if (streamed) line.back() = "the host";
     if (!rate.contains("share")) continue;
     line.push_back(fmt::format("{:.0f}% of {}", 100 * rate.at("share").get<double>(),
                                plain_text(rate.at("bound"))));
@@ -142,6 +147,10 @@ std::string verdict_line(const Json& rows) {
     if (gpu->at("workload").value(field, Json()) != value) {
       return fmt::format("No verdict: the rows differ in {}.", field);
     }
+  }
+  if (gpu->contains("streamed_bytes")) {
+    return fmt::format("Verdict: the data does not fit on the card; with it streamed, {}.",
+                       winner(*cpu, *gpu, "total"));
   }
   return fmt::format("Verdict: on compute alone {}; with transfers {}.",
                      winner(*cpu, *gpu, "compute"), winner(*cpu, *gpu, "total"));

@@ -15,10 +15,11 @@ class Team {
 
   /// Everything below the root, whose baskets are in `node`.
   Tally search(const std::shared_ptr<const Node>& node) {
+    top_ = node.get();
     u32 first = 0;
     with_searcher([&](Searcher<Team>& searcher) {
       searcher.start_from(root_->path);
-      first = searcher.shortcut(*node);
+      first = searcher.shortcut(*node, run_->ranks.index == 0);
     });
 #pragma omp parallel num_threads(threads_)
 #pragma omp single nowait
@@ -63,6 +64,8 @@ class Team {
   void work_on(Shared& shared, Searcher<Team>& searcher) {
     searcher.start_from(shared.path);
     for (i64 tail = --shared.end; tail >= shared.first && !stopped(); tail = --shared.end) {
+      if (shared.node.get() == top_ && !run_->own_tails().takes(static_cast<size_t>(tail)))
+        continue;
       searcher.expand(*shared.node, static_cast<u32>(tail));
       run_->check_limit(searcher.findings.tally);
       ++run_->progress.done;
@@ -90,6 +93,7 @@ class Team {
 
   Run* run_;
   const Root* root_;
+  const Node* top_ = nullptr;
   int threads_;
   std::atomic<int> tasks_ = 0;  ///< Started, and not yet ended.
   std::atomic<bool> stopped_ = false;

@@ -19,15 +19,14 @@ namespace assay::kmeans {
 template <class T>
 class ClusterSums {
  public:
-  ClusterSums(const Input<T>& input, const Grid& grid, int threads)
-      : input_(input),
+  ClusterSums(const Input<T>& input, const Grid& grid, int threads, const Ranks& ranks) : input_(input), ranks_(&ranks),
         grid_(grid),
         threads_(threads),
         sums_(static_cast<size_t>(grid.limbs) * input.dims),
         row_size_(round_up(sums_ + 2, 8)),
         table_size_(input.k * row_size_),
         tables_(table_size_ * sizeof(i64) <= largest_private ? static_cast<size_t>(threads) : 1),
-        cells_(tables_ * table_size_, threads) {}
+        cells_(tables_ * table_size_, threads), totals_(ranks.count > 1 ? table_size_ : 0) {}
 
   /// Moves each point from its label in `from` to that in `to`. True if any differ.
   bool move(const u32* from, const u32* to) {
@@ -47,24 +46,44 @@ class ClusterSums {
 
   /// Sets the centroid of each cluster that changed and is not empty.
   void take_means(double* centroids) {
-#pragma omp parallel for schedule(guided) num_threads(threads_) if (input_.k * sums_ > 256)
-    for (size_t c = 0; c < input_.k; ++c) {
-      i64* row = &cells_[c * row_size_];
-      for (size_t table = 1; table < tables_; ++table) {
-        i64* other = row + (table * table_size_);
-        if (other[sums_ + 1] == 0) continue;
-        for (size_t at = 0; at < row_size_; ++at) row[at] += std::exchange(other[at], 0);
-      }
-      const auto count = static_cast<u64>(row[sums_]);
-      if (std::exchange(row[sums_ + 1], 0) == 0 || count == 0) continue;
-      for (size_t j = 0; j < input_.dims; ++j) {
-        centroids[(c * input_.dims) + j] = mean_of(row + j, input_.dims, grid_, count);
-      }
+    if (totals_.empty()) {
+      for_each_cluster([&](size_t c) { take_mean(fold(c), centroids + (c * input_.dims)); });
+      return;
     }
+    for_each_cluster([&](size_t c) {
+      i64* row = fold(c);
+      std::copy_n(row, row_size_, &totals_[c * row_size_]);
+      row[sums_ + 1] = 0;
+    });
+    ranks_->sum(totals_);
+    for_each_cluster([&](size_t c) { take_mean(&totals_[c * row_size_], centroids + (c * input_.dims)); });
   }
 
  private:
   static constexpr size_t largest_private = size_t{4} << 20;
+
+    template <class Body>
+  void for_each_cluster(Body body) const {
+#pragma omp parallel for schedule(guided) num_threads(threads_) if (input_.k * sums_ > 256)
+    for (size_t c = 0; c < input_.k; ++c) body(c);
+  }
+
+  /// Moves the other threads' sums of a cluster into its row of the first table.
+  i64* fold(size_t c) {
+    i64* row = &cells_[c * row_size_];
+    for (size_t table = 1; table < tables_; ++table) {
+      i64* other = row + (table * table_size_);
+      if (other[sums_ + 1] == 0) continue;
+      for (size_t at = 0; at < row_size_; ++at) row[at] += std::exchange(other[at], 0);
+    }
+    return row;
+  }
+
+  void take_mean(i64* row, double* centroid) const {
+    const auto count = static_cast<u64>(row[sums_]);
+    if (std::exchange(row[sums_ + 1], 0) == 0 || count == 0) return;
+    for (size_t j = 0; j < input_.dims; ++j) centroid[j] = mean_of(row + j, input_.dims, grid_, count);
+  }
 
   /// Lists the rows whose labels differ, and returns how many there are.
   static size_t find_movers(const u32* from, const u32* to, Range rows, u32* movers) {
@@ -146,6 +165,7 @@ class ClusterSums {
   }
 
   Input<T> input_;
+    const Ranks* ranks_;
   Grid grid_;
   int threads_;
   size_t sums_;
@@ -153,6 +173,7 @@ class ClusterSums {
   size_t table_size_;
   size_t tables_;
   cpu::Buffer<i64> cells_;
+  std::vector<i64> totals_;  ///< Of all ranks, if there are others.
 };
 
 }  // namespace assay::kmeans

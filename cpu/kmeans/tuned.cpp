@@ -30,14 +30,13 @@ class Tuned : public HostState<T> {
  public:
   Tuned(const Input<T>& problem, const Job& job)
       : Base(problem, useful_threads(problem, job.threads)),
-        assigner_(input, threads),
+        ranks_(job.ranks), assigner_(input, threads),
         previous_(input.n, threads) {}
 
   void prepare() {
     this->forget_labels();
     sums_.reset();
-    sums_ = std::make_unique<ClusterSums<T>>(input, grid_for(assigner_.take_points(), input.n),
-                                             threads);
+    sums_ = std::make_unique<ClusterSums<T>>(input, shared_grid(assigner_.take_points(), input.n, *ranks_), threads, *ranks_);
   }
 
   void step(u32 round) {
@@ -57,10 +56,11 @@ class Tuned : public HostState<T> {
       }
       parts[part] = sum;
     });
-    return std::accumulate(parts.begin(), parts.end(), InertiaSum{}).value();
+    return ranks_->total(std::accumulate(parts.begin(), parts.end(), InertiaSum{})).value();
   }
 
  private:
+    const Ranks* ranks_;
   Assigner<T> assigner_;
   cpu::Buffer<u32> previous_;
   std::unique_ptr<ClusterSums<T>> sums_;

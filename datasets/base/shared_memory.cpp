@@ -1,5 +1,6 @@
 #include "datasets/base/shared_memory.hpp"
 
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -10,6 +11,11 @@
 #include "datasets/base/resources.hpp"
 
 namespace assay {
+namespace {
+
+size_t into_page(size_t offset) { return offset % static_cast<size_t>(getpagesize()); }
+
+}  // namespace
 
 SharedMemory::SharedMemory(size_t size, std::string_view what) : SharedMemory() {
   require_memory(static_cast<double>(size), what);
@@ -26,21 +32,31 @@ SharedMemory::SharedMemory(SharedMemory&& other) noexcept { *this = std::move(ot
 SharedMemory& SharedMemory::operator=(SharedMemory&& other) noexcept {
   std::swap(descriptor_, other.descriptor_);
   std::swap(data_, other.data_);
+  std::swap(offset_, other.offset_);
   std::swap(size_, other.size_);
   return *this;
 }
 
 SharedMemory::~SharedMemory() {
-  if (data_ != nullptr) munmap(data_, size_);
+  if (data_ != nullptr) munmap(data_ - into_page(offset_), into_page(offset_) + size_);
   if (descriptor_ >= 0) close(descriptor_);
 }
 
-SharedMemory SharedMemory::inherit(int descriptor, bool writable) {
+SharedMemory SharedMemory::map_of(Region region, bool writable) {
   SharedMemory memory;
-  memory.descriptor_ = descriptor;
-  memory.size_ = static_cast<size_t>(lseek(descriptor, 0, SEEK_END));
+  if (region.size == 0) return memory;
+  memory.descriptor_ = fcntl(region.descriptor, F_DUPFD_CLOEXEC, 0);
+  memory.offset_ = region.offset;
+  memory.size_ = region.size;
   memory.map(writable ? PROT_READ | PROT_WRITE : PROT_READ, MAP_POPULATE);
   return memory;
+}
+
+SharedMemory SharedMemory::map_file(const std::string& path, size_t offset, size_t size) {
+  SharedMemory file;
+  file.descriptor_ = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (file.descriptor_ < 0) fail(Exit::usage, "cannot open {}: {}", path, system_reason());
+  return map_of({file.descriptor_, offset, size}, false);
 }
 
 SharedMemory SharedMemory::copy_of(std::span<const std::byte> bytes) {
@@ -51,12 +67,13 @@ SharedMemory SharedMemory::copy_of(std::span<const std::byte> bytes) {
 
 void SharedMemory::map(int protection, int flags) {
   if (size_ == 0) return;
-  void* address = mmap(nullptr, size_, protection, MAP_SHARED | flags, descriptor_, 0);
+  const size_t lead = into_page(offset_);
+  void* address = mmap(nullptr, lead + size_, protection, MAP_SHARED | flags, descriptor_, static_cast<off_t>(offset_ - lead));
   if (address == MAP_FAILED) {
     fail(Exit::limit, "cannot map {} of memory: {}", format_bytes(static_cast<double>(size_)),
          system_reason());
   }
-  data_ = static_cast<std::byte*>(address);
+  data_ = static_cast<std::byte*>(address) + lead;
   madvise(address, size_, MADV_HUGEPAGE);
 }
 

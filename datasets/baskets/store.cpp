@@ -1,6 +1,5 @@
 #include "datasets/baskets/store.hpp"
 
-#include <fcntl.h>
 #include <unistd.h>
 
 #include <array>
@@ -14,9 +13,9 @@ namespace {
 
 /// A mapping of all that has been written to `memory`'s descriptor.
 SharedMemory grown(const SharedMemory& memory) {
-  const int descriptor = fcntl(memory.descriptor(), F_DUPFD_CLOEXEC, 0);
-  if (descriptor < 0) fail(Exit::limit, "cannot map the baskets: {}", system_reason());
-  return SharedMemory::inherit(descriptor, true);
+  const int descriptor = memory.region().descriptor;
+  return SharedMemory::map_of({descriptor, 0, static_cast<size_t>(lseek(descriptor, 0, SEEK_END))},
+                              true);
 }
 
 }  // namespace
@@ -50,7 +49,7 @@ void BasketStore::take(BasketBlock& block) {
 Baskets BasketStore::finish() { return {baskets_, grown(starts_), grown(items_), {}, {}}; }
 
 void BasketStore::append(const SharedMemory& memory, std::span<const u32> values) const {
-  write_all(memory.descriptor(),
+  write_all(memory.region().descriptor,
             {reinterpret_cast<const char*>(values.data()), values.size_bytes()},
             (what_ + " to memory").c_str(), Exit::limit);
 }

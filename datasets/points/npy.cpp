@@ -102,7 +102,7 @@ Header read_header(std::istream& file, const std::string& path) {
   return header;
 }
 
-/// Copies the file's values to their places in the table, a batch to a thread.
+/// Gives a table its share of the file's values, a piece to a thread.
 template <class T>
 class ArrayReader {
  public:
@@ -113,37 +113,77 @@ class ArrayReader {
     in_order_ = !header.by_column && used.size() == header.dims && std::ranges::is_sorted(used);
   }
 
+  /// Maps the file if it holds just what the table would, and else copies it.
   void read() const {
-    constexpr size_t piece = size_t{1} << 20;
-    const size_t count = header_.n * header_.dims;
-    in_parallel(ceil_div(count, piece), [&](size_t index) {
-      std::ifstream file(path_, std::ios::binary);
-      file.seekg(static_cast<std::streamoff>(header_.offset + (index * piece * header_.item_size)));
-      std::vector<char> bytes;
-      std::vector<double> values;
-      const size_t end = std::min(count, (index + 1) * piece);
-      for (size_t first = index * piece; first < end; first += values.size()) {
-        values.resize(std::min<size_t>(end - first, 1 << 14));
-        bytes.resize(values.size() * header_.item_size);
-        if (!file.read(bytes.data(), std::ssize(bytes))) {
-          fail(Exit::usage, "cannot read {}: {}", path_, system_reason());
-        }
-        for (size_t at = 0; header_.big_endian && at < bytes.size(); at += header_.item_size) {
-          std::reverse(&bytes[at], &bytes[at] + header_.item_size);
-        }
-        decoder_for(header_.type)(bytes.data(), values);
-        if (!store_run(first, values)) store_each(first, values);
-      }
+    const size_t row_bytes = header_.dims * header_.item_size;
+    if (in_order_ && !header_.big_endian && header_.type == fmt::format("f{}", sizeof(T)) &&
+        header_.offset % sizeof(T) == 0) {
+      points_->values = SharedMemory::map_file(path_, header_.offset + (points_->first * row_bytes),
+                                               points_->n * row_bytes);
+      check_mapped();
+      return;
+    }
+    *points_ =
+        Points::allocate({points_->first, points_->n}, header_.n, points_->dims, points_->dtype);
+    // The stretches of the file that hold this rank's rows.
+    const size_t stretches = header_.by_column ? header_.dims : 1;
+    const size_t stride = header_.dims / stretches;
+    const size_t pieces = ceil_div(points_->n * stride, piece);
+    in_parallel(stretches * pieces, [&](size_t index) {
+      const size_t begin = (index / pieces * header_.n) + (points_->first * stride);
+      const size_t skipped = index % pieces * piece;
+      copy(begin + skipped, begin + std::min(points_->n * stride, skipped + piece));
     });
   }
 
  private:
   static constexpr size_t unused = max_dims;
+  static constexpr size_t piece = size_t{1} << 20;
+
+  void check_mapped() const {
+    const std::span<const T> values = points_->values.as<T>();
+    const auto largest = static_cast<T>(largest_usable(points_->dtype));
+    in_parallel(ceil_div(values.size(), piece), [&](size_t index) {
+      const size_t end = std::min(values.size(), (index + 1) * piece);
+      T unusable = 0;
+#pragma omp simd reduction(+ : unusable)
+      for (size_t at = index * piece; at < end; ++at)
+        unusable += std::abs(values[at]) <= largest ? T{0} : T{1};
+      for (size_t at = index * piece; at < end && unusable > 0; ++at) {
+        check(values[at], points_->first + (at / header_.dims), at % header_.dims);
+      }
+    });
+  }
+
+  void check(double value, size_t row, size_t column) const {
+    if (const char* reason = unusable_because(value, points_->dtype)) {
+      fail(Exit::usage, "{}, row {}, column {}: {} {}", path_, row + 1, column + 1, value, reason);
+    }
+  }
+
+  /// The file's values from `first` to `end` - 1.
+  void copy(size_t first, size_t end) const {
+    std::ifstream file(path_, std::ios::binary);
+    file.seekg(static_cast<std::streamoff>(header_.offset + (first * header_.item_size)));
+    std::vector<char> bytes;
+    for (std::vector<double> values; first < end; first += values.size()) {
+      values.resize(std::min<size_t>(end - first, 1 << 14));
+      bytes.resize(values.size() * header_.item_size);
+      if (!file.read(bytes.data(), std::ssize(bytes))) {
+        fail(Exit::usage, "cannot read {}: {}", path_, system_reason());
+      }
+      for (size_t at = 0; header_.big_endian && at < bytes.size(); at += header_.item_size) {
+        std::reverse(&bytes[at], &bytes[at] + header_.item_size);
+      }
+      decoder_for(header_.type)(bytes.data(), values);
+      if (!store_run(first, values)) store_each(first, values);
+    }
+  }
 
   /// The usual case, which vectorises. False if it does not apply.
   [[nodiscard]] bool store_run(size_t first, std::span<const double> values) const {
     if (!in_order_) return false;
-    T* out = points_->values.as<T>().data() + first;
+    T* out = points_->values.as<T>().data() + (first - (points_->first * header_.dims));
     double unusable = 0;
 #pragma omp simd reduction(+ : unusable)
     for (size_t i = 0; i < values.size(); ++i) {
@@ -161,11 +201,9 @@ class ArrayReader {
     const size_t& column = header_.by_column ? outer : inner;
     for (const double value : values) {
       if (place_[column] != unused) {
-        if (const char* reason = unusable_because(value, points_->dtype)) {
-          fail(Exit::usage, "{}, row {}, column {}: {} {}", path_, row + 1, column + 1, value,
-               reason);
-        }
-        points_->values.as<T>()[(row * points_->dims) + place_[column]] = static_cast<T>(value);
+        check(value, row, column);
+        points_->values.as<T>()[((row - points_->first) * points_->dims) + place_[column]] =
+            static_cast<T>(value);
       }
       if (++inner == run) {
         inner = 0;
@@ -191,7 +229,8 @@ Points read_npy(const std::string& path, const ReadOptions& options) {
   for (size_t j = 0; j < header.dims; ++j) columns[j].name = default_column_name(j);
   const std::vector<size_t> used = choose_columns(columns, options, path);
   const Dtype own = header.type == "f4" ? Dtype::f32 : Dtype::f64;
-  Points points = Points::allocate(header.n, used.size(), options.dtype.value_or(own));
+  Points points = Points::outline(options.ranks->share_of(header.n), header.n, used.size(),
+                                  options.dtype.value_or(own));
   with_type(points.dtype, [&]<class T>(T) { ArrayReader<T>(path, header, used, points).read(); });
   points.notes.push_back(fmt::format("read {} rows of a NumPy array of {}", header.n, header.type));
   name_columns(points, columns, used);

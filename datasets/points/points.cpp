@@ -5,33 +5,66 @@
 
 #include "datasets/base/fail.hpp"
 #include "datasets/base/resources.hpp"
+#include "datasets/base/shares.hpp"
 #include "datasets/base/subsample.hpp"
 
 namespace assay {
 
-Points Points::allocate(size_t n, size_t dims, Dtype dtype) {
-  const std::string what = fmt::format("{} x {} points", n, dims);
-  require_memory(
-      static_cast<double>(n) * static_cast<double>(dims) * static_cast<double>(size_of(dtype)),
-      what);
-  if (n > max_rows || dims > max_dims) {
-    fail(Exit::limit, "{} are past the limit of {} rows and {} columns", what, max_rows, max_dims);
+Points Points::outline(Share share, size_t whole, size_t dims, Dtype dtype) {
+  if (whole > max_rows || dims > max_dims) {
+    fail(Exit::limit, "{} x {} points are past the limit of {} rows and {} columns", whole, dims, max_rows, max_dims);
   }
-  Points points{n, dims, dtype, SharedMemory(n * dims * size_of(dtype), what), {}, {}};
+  Points points{share.count, dims, dtype, {}, {}, {}, share.first, whole};
   for (size_t j = 0; j < dims; ++j) points.names.push_back(default_column_name(j));
   return points;
 }
 
-void Points::keep_sample(size_t count, u64 seed) {
-  if (count >= n) return;
+Points Points::allocate(Share share, size_t whole, size_t dims, Dtype dtype) {
+  const std::string what = fmt::format("{} x {} points", share.count, dims);
+  require_memory(static_cast<double>(share.count) * static_cast<double>(dims) * static_cast<double>(size_of(dtype)), what);
+  Points points = outline(share, whole, dims, dtype);
+  points.values = SharedMemory(share.count * dims * size_of(dtype), what);
+  return points;
+}
+
+void Points::keep_sample(size_t count, u64 seed, const Ranks& ranks) {
+  if (count >= whole) return;
+  std::vector<size_t> rows = subsample(whole, count, seed);
+  std::erase_if(rows, [&](size_t row) { return row - first >= n; });
   const size_t row_bytes = dims * size_of(dtype);
-  SharedMemory kept(count * row_bytes, "the sample");
+  SharedMemory kept(rows.size() * row_bytes, "the sample");
   auto out = kept.bytes().begin();
-  for (const size_t row : subsample(n, count, seed)) {
-    out = std::copy_n(&values.bytes()[row * row_bytes], row_bytes, out);
-  }
+  for (const size_t row : rows) out = std::copy_n(&values.bytes()[(row - first) * row_bytes], row_bytes, out);
   values = std::move(kept);
-  n = count;
+  align_shares(ranks);
+}
+
+void Points::align_shares(const Ranks& ranks) {
+  const size_t row_bytes = dims * size_of(dtype);
+  const Seams seams = find_seams(ranks, values.bytes(), share_rows * row_bytes);
+  if (seams.head > 0 || !seams.tail.empty()) {
+    const auto kept = values.bytes().subspan(seams.head);
+    SharedMemory aligned(kept.size() + seams.tail.size(), "the points");
+    std::ranges::copy(seams.tail, std::ranges::copy(kept, aligned.bytes().begin()).out);
+    values = std::move(aligned);
+  }
+  n = values.bytes().size() / row_bytes;
+  first = seams.begin / row_bytes;
+  whole = seams.whole / row_bytes;
+}
+
+std::vector<double> Points::fetch_rows(std::span<const size_t> rows, const Ranks& ranks) const {
+  std::vector<i64> bits(rows.size() * dims);  // Zero on all but one rank, so a sum delivers them.
+  with_type(dtype, [&]<class T>(T) {
+    for (size_t i = 0; i < rows.size(); ++i) {
+      if (rows[i] - first >= n) continue;
+      std::ranges::transform(values.as<T>().subspan((rows[i] - first) * dims, dims), &bits[i * dims], bits_as<i64, double>);
+    }
+  });
+  ranks.sum(bits);
+  std::vector<double> found(bits.size());
+  std::ranges::transform(bits, found.begin(), bits_as<double, i64>);
+  return found;
 }
 
 std::string default_column_name(size_t column) { return fmt::format("x{}", column + 1); }

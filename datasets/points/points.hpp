@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "datasets/base/dtype.hpp"
+#include "datasets/base/ranks.hpp"
 #include "datasets/base/shared_memory.hpp"
 
 namespace assay {
@@ -15,7 +16,7 @@ inline constexpr u64 max_dims = 1'000'000;
 /// Squared distances between larger values could overflow float64.
 inline constexpr double max_magnitude = 1e140;
 
-/// An `n` x `dims` table of finite numbers, row by row.
+/// An `n` x `dims` table of finite numbers, row by row. It may be one rank's share of a longer one.
 struct Points {
   size_t n = 0;
   size_t dims = 0;
@@ -24,11 +25,21 @@ struct Points {
   std::vector<std::string> names;  ///< One for each column.
   std::vector<std::string> notes;  ///< How a file was read, for the user.
 
-  /// Zeros, in columns named x1, x2 and so on. Refuses a size past the limits.
-  static Points allocate(size_t n, size_t dims, Dtype dtype);
+  size_t first = 0;  ///< Its first row's place in the whole table.
+  size_t whole = n;  ///< The rows of that.
 
-  /// Keeps a seeded sample of `count` rows, if there are more.
-  void keep_sample(size_t count, u64 seed);
+  /// A share of `whole` rows, in columns named x1, x2 and so on, and with no values yet. Refuses a
+  /// size past the limits.
+  static Points outline(Share share, size_t whole, size_t dims, Dtype dtype);
+  /// The same, of zeros.
+  static Points allocate(Share share, size_t whole, size_t dims, Dtype dtype);
+
+  /// Keeps a seeded sample of `count` rows of the whole, if there are more.
+  void keep_sample(size_t count, u64 seed, const Ranks& ranks = alone);
+  /// Passes rows between ranks, until each share begins at a multiple of `share_rows`.
+  void align_shares(const Ranks& ranks);
+  /// The values of some rows of the whole, whichever ranks have them.
+  [[nodiscard]] std::vector<double> fetch_rows(std::span<const size_t> rows, const Ranks& ranks) const;
 };
 
 /// The name of an unnamed column, from its index.

@@ -19,6 +19,7 @@ struct ReadOptions {
   /// The columns that the file should have. A first row of these names is a header, and a file
   /// with this many columns has no row numbers.
   std::vector<std::string> known_names{};
+  const Ranks* ranks = &alone;  ///< Each keeps only its share of the rows.
 };
 
 Points read_npy(const std::string& path, const ReadOptions& options);

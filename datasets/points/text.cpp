@@ -36,12 +36,28 @@ class TextReader {
   Points read() {
     layout_ = detect_layout(sample_records(lines_), options_, path_);
     used_ = choose_columns(layout_.columns, options_, path_);
+        skip_to_share();
     parse_all();
+        all_rows_ = options_.ranks->total(rows_);
+    skipped_ = options_.ranks->total(skipped_);
     return gather(without_row_numbers());
   }
 
  private:
+    /// Every rank finds the ends of all the records, and parses only its own.
+  void skip_to_share() {
+    const Ranks& ranks = *options_.ranks;
+    if (ranks.count == 1) return;
+    std::string text;
+    size_t records = 0;
+    for (Lines all(path_); read_record(all, text); text.clear()) ++records;
+    const Share share = ranks.share_of(records);
+    for (size_t i = 0; i < share.first; ++i, text.clear()) read_record(lines_, text);
+    records_left_ = share.count;
+  }
+
   bool append_record(Batch& batch) {
+    if (records_left_-- == 0) return false;
     const std::optional<u64> number = read_record(lines_, batch.text);
     if (number) batch.records.emplace_back(batch.text.size(), *number);
     return number.has_value();
@@ -125,18 +141,29 @@ class TextReader {
          field.empty() ? "the cell is empty" : fmt::format("\"{}\" {}", printable(field), reason));
   }
 
+  /// A column's first and last values, if it counts up by one between them.
+  struct Count {
+    double first = NAN;
+    double last = NAN;
+    bool broken = false;
+
+    friend Count operator+(const Count& a, const Count& b) {
+      if (std::isnan(a.first) || std::isnan(b.first)) return std::isnan(a.first) ? b : a;
+      return {a.first, b.last, a.broken || b.broken || b.first - a.last != 1};
+    }
+  };
+
   [[nodiscard]] bool is_row_number(size_t place) const {
     const Column& column = layout_.columns[used_[place]];
-    if (rows_ < 3 || (column.named && !is_id_name(column.name))) return false;
-    std::optional<double> previous;
+    if (all_rows_ < 3 || (column.named && !is_id_name(column.name))) return false;
+    Count count;
     for (const Batch& batch : batches_) {
-      for (size_t at = place; at < batch.values.size(); at += used_.size()) {
-        const double value = batch.values[at];
-        if (previous ? value - *previous != 1 : value != std::trunc(value)) return false;
-        previous = value;
+      for (size_t at = place; at < batch.values.size() && !count.broken; at += used_.size()) {
+        count = count + Count{batch.values[at], batch.values[at]};
       }
     }
-    return true;
+    count = options_.ranks->total(count);
+    return !count.broken && count.first == std::trunc(count.first);
   }
 
   /// The places, among the parsed columns, of those to keep.
@@ -155,8 +182,8 @@ class TextReader {
   }
 
   Points gather(const std::vector<size_t>& kept) {
-    if (rows_ == 0) fail(Exit::usage, "{} has 0 rows of numbers", path_);
-    Points points = Points::allocate(rows_, kept.size(), dtype());
+    if (all_rows_ == 0) fail(Exit::usage, "{} has 0 rows of numbers", path_);
+    Points points = Points::allocate({0, rows_}, all_rows_, kept.size(), dtype());
     std::vector<size_t> starts{0};
     for (const Batch& batch : batches_) {
       starts.push_back(starts.back() + (batch.values.size() / used_.size() * kept.size()));
@@ -171,7 +198,8 @@ class TextReader {
         }
       }
     });
-    points.notes.push_back(fmt::format("read {} rows: {}", rows_, describe(layout_)));
+    points.align_shares(*options_.ranks);
+    points.notes.push_back(fmt::format("read {} rows: {}", all_rows_, describe(layout_)));
     if (skipped_ > 0) {
       points.notes.push_back(
           fmt::format("comments and empty rows skipped among the data: {}", skipped_));
@@ -189,7 +217,9 @@ class TextReader {
   TextLayout layout_;
   std::vector<size_t> used_;
   std::deque<Batch> batches_;
+    size_t records_left_ = ~size_t{0};
   size_t rows_ = 0;
+  size_t all_rows_ = 0;  ///< Of every rank.
   size_t skipped_ = 0;
 };
 

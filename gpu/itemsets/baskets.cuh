@@ -11,17 +11,21 @@ namespace assay::itemsets {
 /// Threads that read one basket together.
 inline constexpr u32 basket_lanes = 8;
 
+/// A run of the baskets, which it numbers from 0.
 struct RawBaskets {
   const u32* starts;
   const u32* entries;
   const u32* column_of;
   u32 n;
+  u32 entry_count;
+  u32 first = 0;        ///< The baskets before it.
+  u32 first_entry = 0;  ///< What `starts` has for the start of `entries`.
 
-  /// On `basket_lanes` threads.
-  template <class Visit>
+  /// On `Lanes` threads.
+  template <u32 Lanes = basket_lanes, class Visit>
   __device__ void for_each_column(size_t basket, Visit visit) const {
-    const u32 end = starts[basket + 1];
-    for (u32 at = starts[basket] + (threadIdx.x % basket_lanes); at < end; at += basket_lanes) {
+    const u32 end = starts[basket + 1] - first_entry;
+    for (u32 at = starts[basket] - first_entry + (threadIdx.x % Lanes); at < end; at += Lanes) {
       if (const u32 column = column_of[entries[at]]; column != no_item) visit(column);
     }
   }
@@ -33,7 +37,7 @@ struct Holder {
 };
 
 struct Holders {
-  Holder* all;        ///< By column.
+  Holder* all;        ///< By column; null if there is no room for them.
   const u32* firsts;  ///< Of each column, and one past the last.
 };
 
@@ -43,6 +47,30 @@ __device__ void for_each_group(size_t begin, size_t end, Body body) {
   const size_t groups = size_t{gridDim.x} * (block_threads / Lanes);
   const size_t first = ((size_t{blockIdx.x} * block_threads) + threadIdx.x) / Lanes;
   for (size_t i = begin + first; i < end; i += groups) body(i);
+}
+
+/// Visits, on `basket_lanes` threads, each holder of columns `begin` to `end` - 1 and its place in
+/// the list. With no list, it looks through all the baskets.
+template <class Visit>
+__device__ void for_each_holder(const RawBaskets& baskets, const Holders& holders, size_t begin,
+                                size_t end, Visit visit) {
+  if (holders.all != nullptr) {
+    for_each_group<basket_lanes>(holders.firsts[begin], holders.firsts[end],
+                                 [&](size_t i) { visit(holders.all[i], i); });
+    return;
+  }
+  for_each_group<basket_lanes>(0, baskets.n, [&](size_t i) {
+    baskets.for_each_column<1>(i, [&](u32 column) {
+      if (column >= begin && column < end) visit(Holder{column, static_cast<u32>(i)}, 0);
+    });
+  });
+}
+
+/// Takes the next bit of a node's bitmaps, for `basket_lanes` threads.
+__device__ inline u32 claim_bit(Node& node) {
+  const u32 member = threadIdx.x % basket_lanes;
+  const u32 group = ((1U << basket_lanes) - 1) << (lane_index() - member);
+  return __shfl_sync(group, member == 0 ? atomicAdd(&node.filled, 1) : 0, 0, basket_lanes);
 }
 
 /// Items are numbered as they first appear, so the common ones tend to be among those that a block
@@ -74,8 +102,9 @@ static __global__ void enlist_root(Batch batch) { batch.enlist({}, batch.sizes);
 
 static __global__ void fill_bitmaps(RawBaskets baskets, Node root) {
   for_each_group<basket_lanes>(0, baskets.n, [&](size_t i) {
+    const size_t bit = baskets.first + i;
     baskets.for_each_column(
-        i, [&](u32 column) { atomicOr(root.bitmap(column) + (i / 32), 1U << (i % 32)); });
+        i, [&](u32 column) { atomicOr(root.bitmap(column) + (bit / 32), 1U << (bit % 32)); });
   });
 }
 
@@ -88,16 +117,16 @@ static __global__ void list_holders(RawBaskets baskets, Holder* holders, u32* cu
   });
 }
 
-static __global__ void count_holders(RawBaskets baskets, Holders holders, Node root, Kind kind) {
-  for_each_group<basket_lanes>(
-      holders.firsts[root.first], holders.firsts[root.tails], [&](size_t i) {
-        const Holder holder = holders.all[i];
-        baskets.for_each_column(holder.basket, [&](u32 column) {
-          if (kind == Kind::all ? column < holder.column : column != holder.column) {
-            atomicAdd(root.counts(holder.column) + column, 1);
-          }
-        });
-      });
+static __global__ void count_holders(RawBaskets baskets, Holders holders, Node root, Turn turn,
+                                     Kind kind) {
+  for_each_holder(baskets, holders, root.first, root.tails, [&](Holder holder, size_t) {
+    if (!turn.takes(holder.column)) return;
+    baskets.for_each_column(holder.basket, [&](u32 column) {
+      if (kind == Kind::all ? column < holder.column : column != holder.column) {
+        atomicAdd(root.counts(holder.column) + column, 1);
+      }
+    });
+  });
 }
 
 /// The counts of the tasks that made `children` are spent and zeroed. This puts there, for each
@@ -115,18 +144,18 @@ static __global__ void mark_places(Node root, Batch children) {
 static __global__ void project_holders(RawBaskets baskets, Holders holders, Node root,
                                        const Sizes* starts, size_t begin, size_t end,
                                        Batch children) {
-  const u32* firsts = holders.firsts + root.first;
-  for_each_group<basket_lanes>(firsts[begin], firsts[end], [&](size_t i) {
-    const Holder holder = holders.all[i];
-    const u32 task = holder.column - root.first;
-    if (starts[task + 1].of[nodes] == starts[task].of[nodes]) return;
-    const Node& child = children.nodes[starts[task].of[nodes] - starts[begin].of[nodes]];
-    const size_t bit = i - firsts[task];
-    baskets.for_each_column(holder.basket, [&](u32 column) {
-      const u32 place = root.counts(holder.column)[column];
-      if (place != 0) atomicOr(child.bitmap(place - 1) + (bit / 32), 1U << (bit % 32));
-    });
-  });
+  for_each_holder(
+      baskets, holders, root.first + begin, root.first + end, [&](Holder holder, size_t i) {
+        const u32 task = holder.column - root.first;
+        if (starts[task + 1].of[nodes] == starts[task].of[nodes]) return;
+        Node& child = children.nodes[starts[task].of[nodes] - starts[begin].of[nodes]];
+        const size_t bit =
+            holders.all != nullptr ? i - holders.firsts[holder.column] : claim_bit(child);
+        baskets.for_each_column(holder.basket, [&](u32 column) {
+          const u32 place = root.counts(holder.column)[column];
+          if (place != 0) atomicOr(child.bitmap(place - 1) + (bit / 32), 1U << (bit % 32));
+        });
+      });
 }
 
 }  // namespace assay::itemsets

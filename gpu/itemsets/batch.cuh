@@ -112,6 +112,7 @@ struct Batch {
   Node* nodes;
   u32* words;
   u32* records;  ///< For a listing: each family's support, the size of its path, and the path.
+  Turn turn{};   ///< At the root, the tails that are this rank's.
 
   /// With the sizes that its own tasks will need.
   ASSAY_SHARED static size_t bytes_for(const Sizes& sizes) {

@@ -88,17 +88,18 @@ class Descent {
   }
 
   /// Everything below nodes that have their pair counts. `project(starts, tasks, children)` fills
-  /// the bitmaps of the children of those tasks.
+  /// the bitmaps of the children of those tasks. With `few_cuts`, as when each costs a pass over
+  /// the bus, those take half of the memory.
   template <class Project>
   // NOLINTNEXTLINE(misc-no-recursion)
-  void extend(const Batch& batch, Arena arena, Project project) {
+  void extend(const Batch& batch, Arena arena, Project project, bool few_cuts = false) {
     const size_t count = batch.sizes.of[tasks];
     if (count == 0) return;
     auto* starts = arena.take<Sizes>(count + 1);
     launch(plan_tasks, count, block_warps, search_, batch, starts + 1);
     scan(starts, count, arena);
     for (size_t begin = 0; begin < count;) {
-      const Cut cut = next_cut(starts, begin, count, budget(arena));
+      const Cut cut = next_cut(starts, begin, count, few_cuts ? arena.left() / 2 : budget(arena));
       const Range range{std::exchange(begin, cut.end), cut.end};
       if (cut.sizes.of[nodes] + cut.sizes.of[records] == 0) continue;
       Arena rest = arena;
@@ -117,10 +118,7 @@ class Descent {
     if (run_->evidence != nullptr) {
       Evidence own;
       gpu::copy(&own, reinterpret_cast<const Evidence*>(search_.evidence), 1);
-      for (size_t window = 0; window < max_windows; ++window) {
-        WindowSupports& sums = (*run_->evidence)[window];
-        std::ranges::transform(sums, own[window], sums.begin(), std::plus());
-      }
+      run_->add_evidence(own);
     }
     return next_cut(no_tasks_, 0, 0, 0).tally;
   }

@@ -34,7 +34,8 @@ class Extension {
         end_(search.kind == Kind::all ? tail_ : parent_.width),
         columns_(parent_.columns()),
         counts_(parent_.counts(tail_)),
-        support_(columns_[tail_].support) {
+        support_(columns_[tail_].support),
+        covered_(!batch.turn.takes(tail_)) {
     child_.stem = parent_.stem;
     child_.stem.add(columns_[tail_].item, search.facts[columns_[tail_].item]);
     child_.task = static_cast<u32>(task);
@@ -179,7 +180,7 @@ class Extension {
   const Column* columns_;
   const u32* counts_;
   u32 support_;
-  bool covered_ = false;  ///< No set here or below is closed.
+  bool covered_;  ///< No set here or below is closed, or they are another rank's.
   Node child_;
 };
 

@@ -149,7 +149,7 @@ __global__ void __launch_bounds__(move_threads, 1) move_points(Data<T> data, Mov
 
 /// A thread for each coordinate of each centroid.
 template <class T>
-__global__ void take_means(Data<T> data, SumTable sums, Grid grid) {
+__global__ void set_means(Data<T> data, SumTable sums, Grid grid) {
   const size_t at = (size_t{blockIdx.x} * blockDim.x) + threadIdx.x;
   if (at >= size_t{data.k} * data.dims) return;
   const auto* row = reinterpret_cast<const i64*>(sums.cells) + (at / data.dims * sums.row_size());
@@ -160,8 +160,9 @@ __global__ void take_means(Data<T> data, SumTable sums, Grid grid) {
 template <class T>
 class ClusterSums {
  public:
-  ClusterSums(const Problem& problem, const gpu::Device& device)
+  ClusterSums(const Problem& problem, const gpu::Device& device, const Ranks& ranks)
       : problem_(problem),
+        ranks_(&ranks),
         multiprocessors_(device.multiprocessors()),
         shared_bytes_(device.shared_bytes() - (move_threads / gpu::warp_size * gpu::window_rows)),
         last_move_(1) {
@@ -170,16 +171,29 @@ class ClusterSums {
                                     static_cast<int>(shared_bytes_)));
   }
 
-  void clear(const Grid& grid) {
+  /// The bytes that `start` will take, unless the values span an unusual range.
+  [[nodiscard]] size_t reserve() const {
+    constexpr size_t limbs = 3;
+    return (ranks_->count > 1 ? 2 : 1) * problem_.k * ((limbs * problem_.dims) + 1) *
+           sizeof(Counter);
+  }
+
+  void start(const Grid& grid) {
     grid_ = grid;
     const size_t size = problem_.k * table().row_size();
-    if (cells_.size() != size) cells_ = gpu::Buffer<Counter>(size);
-    cells_.fill_bytes(0);
+    if (cells_.size() != size) {
+      cells_ = gpu::Buffer<Counter>(size);
+      exchanged_.resize(ranks_->count > 1 ? size : 0);
+      if (!exchanged_.empty()) totals_ = gpu::Buffer<Counter>(size);
+    }
+    clear();
     last_move_.fill_bytes(0);
   }
 
-  /// Enqueues: moves each point from its label in `from` to that in `to`, and takes the means.
-  void update(const Data<T>& data, const u32* from, const u32* to, u32 round) {
+  void clear() const { cells_.fill_bytes(0); }
+
+  /// Enqueues: moves each point from its label in `from` to that in `to`.
+  void move(const Data<T>& data, const u32* from, const u32* to, u32 round) {
     const u32 slice = slice_columns();
     const u32 columns = slice > 0 ? slice : data.dims;
     const auto lane_shift = static_cast<u32>(
@@ -195,8 +209,19 @@ class ClusterSums {
     } else {
       move_points<false><<<blocks, move_threads>>>(data, job);
     }
+  }
+
+  /// Alone, this only enqueues.
+  void take_means(const Data<T>& data) {
+    SumTable sums = table();
+    if (!exchanged_.empty()) {
+      cells_.read(reinterpret_cast<Counter*>(exchanged_.data()));
+      ranks_->sum(exchanged_);
+      totals_.write(reinterpret_cast<const Counter*>(exchanged_.data()));
+      sums.cells = totals_.data();
+    }
     constexpr u32 threads = 128;
-    take_means<<<gpu::blocks_for(problem_.k * data.dims, threads), threads>>>(data, table(), grid_);
+    set_means<<<gpu::blocks_for(problem_.k * data.dims, threads), threads>>>(data, sums, grid_);
   }
 
   [[nodiscard]] u32 last_move() const {
@@ -225,10 +250,13 @@ class ClusterSums {
   }
 
   Problem problem_;
+  const Ranks* ranks_;
   size_t multiprocessors_;
   size_t shared_bytes_;
   Grid grid_;
   gpu::Buffer<Counter> cells_;
+  std::vector<i64> exchanged_;  ///< With `totals_`, the sums of all ranks, if there are others.
+  gpu::Buffer<Counter> totals_;
   gpu::Buffer<u32> last_move_;
 };
 

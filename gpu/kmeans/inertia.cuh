@@ -12,7 +12,7 @@ namespace assay::kmeans {
 
 inline constexpr u32 inertia_threads = 256;
 
-/// Leaves a total for each block. A team measures its members' rows one after another, and each
+/// Adds to a total for each block. A team measures its members' rows one after another, and each
 /// member keeps its own.
 template <u32 Team, class T>
 __global__ void __launch_bounds__(inertia_threads)
@@ -41,23 +41,28 @@ __global__ void __launch_bounds__(inertia_threads)
   using Reduce = cub::BlockReduce<InertiaSum, inertia_threads>;
   __shared__ typename Reduce::TempStorage scratch;
   sum = Reduce(scratch).Reduce(sum, [](const InertiaSum& a, const InertiaSum& b) { return a + b; });
-  if (threadIdx.x == 0) totals[blockIdx.x] = sum;
+  if (threadIdx.x == 0) totals[blockIdx.x] = totals[blockIdx.x] + sum;
 }
 
 class Inertia {
  public:
   Inertia(size_t n, size_t multiprocessors)
-      : on_card_(gpu::blocks_for(n, inertia_threads, multiprocessors * 24)),
+      : on_card_(gpu::blocks_for(greater<size_t>(n, 1), inertia_threads, multiprocessors * 24)),
         on_host_(on_card_.size()) {}
 
   template <class T>
-  double measure(const Data<T>& data, const u32* labels) {
+  void add(const Data<T>& data, const u32* labels) const {
     const auto kernel =
         data.dims < wide_dims ? sum_inertia<distance_lanes, T> : sum_inertia<wide_lanes, T>;
     kernel<<<static_cast<unsigned>(on_card_.size()), inertia_threads>>>(data, labels,
                                                                         on_card_.data());
+  }
+
+  /// Of all that each rank has added since the last time.
+  double take(const Ranks& ranks) {
     on_card_.read(on_host_.data());
-    return std::accumulate(on_host_.begin(), on_host_.end(), InertiaSum{}).value();
+    on_card_.fill_bytes(0);
+    return ranks.total(std::accumulate(on_host_.begin(), on_host_.end(), InertiaSum{})).value();
   }
 
  private:

@@ -13,7 +13,7 @@ class CardVectors : public Cell {
   CardVectors(const Input<T>& input, const Job& job)
       : input_(input),
         device_(job),
-        x_(input.n),
+        x_(length_if_all_fit(input)),
         y_(input.y_size()),
         out_(input.out_size()),
         flood_(input.cold ? 2 * device_.platform().cache_bytes : 0),
@@ -53,6 +53,13 @@ class CardVectors : public Cell {
   static void wait() { gpu::wait(); }
 
  private:
+  /// One pass over the bus takes longer than the host needs for the whole operation, so vectors are
+  /// never streamed.
+  static size_t length_if_all_fit(const Problem& problem) {
+    gpu::require_memory(problem.held_bytes());
+    return problem.n;
+  }
+
   [[nodiscard]] const gpu::Buffer<T>& result() const { return input_.op == Op::axpy ? y_ : out_; }
 
   Input<T> input_;

@@ -88,7 +88,7 @@ __global__ void __launch_bounds__(scan_threads, 4)
   const WarpTotals earlier(gpu::sum_lanes<gpu::warp_size>(posted), shared[1]);
   if (threadIdx.x == 0 && place + 1 == scan_group) posts[scan_threads] = earlier.all + tile.all;
 
-  const auto base = static_cast<T>(earlier.all + tile.before);
+  const auto base = static_cast<T>(v.before + earlier.all + tile.before);
 #pragma unroll
   for (u32 i = 0; i < scan_rows; ++i) {
     for (T& value : rows[i].at) value += base;

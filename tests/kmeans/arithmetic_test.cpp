@@ -82,7 +82,7 @@ TEST(Inertia, DoesNotDependOnOrder) {
 
 TEST(Seeding, DataAndSeedsDoNotDependOnTheThreadCount) {
   const int usual = omp_get_max_threads();
-  std::set<std::pair<std::string, std::vector<size_t>>> outcomes;
+  std::set<std::pair<std::string, std::vector<double>>> outcomes;
   for (const int threads : {1, 2, 5}) {
     omp_set_num_threads(threads);
     const Points blobs = blob_points(200'000, 7, 10, Dtype::f32, 5);
@@ -103,7 +103,9 @@ TEST(Seeding, TakesOneRowFromEachOfSeveralFarGroups) {
   for (u64 seed = 0; seed < 10; ++seed) {
     Progress progress;
     std::set<size_t> found;
-    for (const size_t row : greedy_seeds(points, groups, seed, progress)) found.insert(row / 200);
+    const std::vector<double> seeds = greedy_seeds(points, groups, seed, progress);
+    for (size_t at = 0; at < seeds.size(); at += 3)
+      found.insert(static_cast<size_t>(seeds[at] / 1e3));
     EXPECT_EQ(found.size(), groups) << seed;
   }
 }

@@ -10,7 +10,7 @@ namespace {
 
 Points tabulate(size_t n, size_t dims, Dtype dtype,
                 const std::function<double(size_t, size_t)>& value) {
-  Points points = Points::allocate(n, dims, dtype);
+  Points points = Points::allocate({0, n}, n, dims, dtype);
   with_type(dtype, [&]<class T>(T) {
     const std::span<T> values = points.values.as<T>();
 #pragma omp parallel for if (n > 100'000)

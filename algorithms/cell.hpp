@@ -31,11 +31,11 @@ struct Progress {
 struct Job {
   std::span<const ConstBytes> inputs;  ///< Read-only, laid out as the algorithm defines.
   int threads = 1;
-    int device = 0;  ///< Or -1, for the ranks of a host to take its cards in turn.
+  int device = 0;  ///< Or -1, for the ranks of a host to take its cards in turn.
   Progress* progress = nullptr;
   int output = -1;  ///< A file for an answer that is too large to hold, when one is wanted.
   size_t gpu_memory = ~size_t{0};  ///< The most that the cell may allocate on the card.
-  const Ranks* ranks = &alone;  ///< With whom a tuned cell shares the work.
+  const Ranks* ranks = &alone;     ///< With whom a tuned cell shares the work.
 };
 
 /// What a cell really ran on.

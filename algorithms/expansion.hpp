@@ -51,7 +51,7 @@ class Expansion {
     return quotient + 0.0;  // Never -0.
   }
 
-   /// Makes each of `sums` the total of the ranks' sums in that place.
+  /// Makes each of `sums` the total of the ranks' sums in that place.
   static void merge(std::span<Expansion> sums, const Ranks& ranks) {
     if (ranks.count == 1) return;
     std::vector<double> parts;  // No part is zero, so a zero ends each sum.

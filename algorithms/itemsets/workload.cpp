@@ -171,12 +171,13 @@ class ItemsetsWorkload final : public Workload {
   }
 
  private:
-    /// A rank other than the first lists its sets in a file that never gets a name.
+  /// A rank other than the first lists its sets in a file that never gets a name.
   static void send_listing(const Replay& replay) {
     const AtomicFile scratch(std::filesystem::temp_directory_path() / "assay-sets");
     replay(scratch.descriptor());
     const std::string path = fmt::format("/proc/self/fd/{}", scratch.descriptor());
-    funnel(job_ranks(), SharedMemory::map_file(path, 0, std::filesystem::file_size(path)).bytes(), {});
+    funnel(job_ranks(), SharedMemory::map_file(path, 0, std::filesystem::file_size(path)).bytes(),
+           {});
   }
 
   void read_query(const Settings& settings) {
@@ -200,7 +201,7 @@ class ItemsetsWorkload final : public Workload {
   u64 steps_;
   u64 min_count_ = 0;
   std::string source_;
-    bool listing_ = false;
+  bool listing_ = false;
   std::unique_ptr<AtomicFile> output_;  ///< On the first rank.
   Problem problem_;
   Baskets baskets_;

@@ -13,8 +13,8 @@ concept Backend = requires(B backend, u32 round, double* centroids, u32* labels)
   backend.upload();
   // Forgets all labels, and derives what it needs from the points.
   backend.prepare();
-  // Assigns, and updates from the sums of all the job's ranks. It may only enqueue the work; all the
-  // calls below wait for it.
+  // Assigns, and updates from the sums of all the job's ranks. It may only enqueue the work; all
+  // the calls below wait for it.
   backend.step(round);
   // The latest round that changed a label of this rank.
   { backend.last_move() } -> std::same_as<u32>;
@@ -57,7 +57,7 @@ class Lloyd final : public Cell {
   [[nodiscard]] Platform platform() const override { return backend_.platform(); }
 
  private:
-    u32 last_move() { return ranks_->greatest(backend_.last_move()); }
+  u32 last_move() { return ranks_->greatest(backend_.last_move()); }
 
   void step(u32 round, Bytes evidence) {
     const auto& recorded = problem_.recorded;
@@ -76,7 +76,7 @@ class Lloyd final : public Cell {
 
   Problem problem_;
   Progress* progress_;
-    const Ranks* ranks_;
+  const Ranks* ranks_;
   B backend_;
   Summary summary_{};
 };

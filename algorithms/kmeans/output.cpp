@@ -37,7 +37,7 @@ void write_rows(AtomicFile& file, std::span<const T> values, size_t columns) {
 }  // namespace
 
 void prepare_output(const fs::path& folder, const fs::path& input) {
-    if (job_ranks().index > 0) return;
+  if (job_ranks().index > 0) return;
   std::error_code error;
   fs::create_directories(folder, error);
   if (error) fail(Exit::usage, "cannot make the folder {}: {}", folder.string(), error.message());
@@ -59,7 +59,8 @@ void write_output(const fs::path& folder, const Problem& problem, ConstBytes ans
   AtomicFile centroids(folder / centroids_name);
   write_names(labels, {"label"});
   funnel(job_ranks(), own, [&](ConstBytes bytes) {
-    write_rows<u32>(labels, {reinterpret_cast<const u32*>(bytes.data()), bytes.size() / sizeof(u32)}, 1);
+    write_rows<u32>(labels,
+                    {reinterpret_cast<const u32*>(bytes.data()), bytes.size() / sizeof(u32)}, 1);
   });
   write_names(centroids, column_names);
   write_rows<double>(centroids, {parts.centroids, problem.k * problem.dims}, problem.dims);

@@ -13,14 +13,14 @@ inline constexpr u32 no_label = 0xffffffff;
 inline constexpr size_t recorded_rounds = 3;
 
 struct Problem {
-    size_t n = 0;  ///< This rank's rows; perhaps none.
+  size_t n = 0;  ///< This rank's rows; perhaps none.
   size_t dims = 0;
   size_t k = 0;
   Dtype dtype = Dtype::f32;
   u32 rounds = 0;
   bool until_still = false;  ///< Stop before `rounds`, after the first that changes no label.
   std::array<u32, recorded_rounds> recorded{};  ///< The rounds to keep as evidence; 0 for none.
-  size_t first = 0;  ///< The rows of the ranks before it.
+  size_t first = 0;                             ///< The rows of the ranks before it.
 };
 
 /// The inputs are the problem, the points and the starting centroids.

@@ -146,7 +146,7 @@ double Reference<T>::inertia(const u32* labels, const double* centroids) const {
 #pragma omp critical
     total.add(part);
   }
-    Expansion::merge({&total, 1}, *ranks);
+  Expansion::merge({&total, 1}, *ranks);
   return total.divided_by(1);
 }
 

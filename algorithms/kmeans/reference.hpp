@@ -19,7 +19,7 @@ struct Reference {
 
   [[nodiscard]] double inertia(const u32* labels, const double* centroids) const;
 
-    Input<T> input;
+  Input<T> input;
   const Ranks* ranks = &alone;  ///< Means and inertia are of all their points.
 };
 

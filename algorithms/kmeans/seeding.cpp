@@ -47,7 +47,10 @@ inline Lanes distances_to(const T* x, const std::vector<Lanes>& columns) {
 template <class T>
 class Seeder {
  public:
-  Seeder(const Points& points, u64 seed, const Ranks& ranks) : points_(&points), ranks_(&ranks), values_(points.values.as<T>().data()),
+  Seeder(const Points& points, u64 seed, const Ranks& ranks)
+      : points_(&points),
+        ranks_(&ranks),
+        values_(points.values.as<T>().data()),
         n_(points.n),
         dims_(points.dims),
         random_(seed, seeding_stream),
@@ -66,7 +69,8 @@ class Seeder {
       progress.done = found_;
       if (found_ == k) return seeds_;
       std::array<i64, trials> drawn{};
-      for (size_t t = 0; t < trials; ++t) drawn.at(t) = static_cast<i64>(draw(random_.unit((found_ * trials) + t)));
+      for (size_t t = 0; t < trials; ++t)
+        drawn.at(t) = static_cast<i64>(draw(random_.unit((found_ * trials) + t)));
       ranks_->sum(drawn);
       std::ranges::copy(drawn, candidates.begin());
     }
@@ -88,7 +92,7 @@ class Seeder {
 #pragma omp parallel for schedule(guided) if (n_ * (dims_ + trials) > 1 << 17)
     for (size_t block = 0; block < potentials_.size(); ++block) try_candidates(block);
 
-        const std::vector<Lanes> potentials = ranks_->gather<Lanes>(potentials_);
+    const std::vector<Lanes> potentials = ranks_->gather<Lanes>(potentials_);
     Lanes totals{};
     cumulative_.clear();
     for (const Lanes& potential : potentials) {
@@ -155,11 +159,13 @@ class Seeder {
     potentials_[block] = potential;
   }
 
-  /// The row at `fraction` of the way through the sum of squared distances; 0 if another rank has it.
+  /// The row at `fraction` of the way through the sum of squared distances; 0 if another rank has
+  /// it.
   size_t draw(double fraction) {
     double target = fraction * cumulative_.back();
     const auto found = std::upper_bound(cumulative_.begin(), cumulative_.end() - 1, target);
-    const size_t block = static_cast<size_t>(found - cumulative_.begin()) - (points_->first / block_rows);
+    const size_t block =
+        static_cast<size_t>(found - cumulative_.begin()) - (points_->first / block_rows);
     if (block >= potentials_.size()) return 0;
     if (found != cumulative_.begin()) target -= found[-1];
     settle(block);
@@ -168,7 +174,7 @@ class Seeder {
     return points_->first + i;
   }
 
-    const Points* points_;
+  const Points* points_;
   const Ranks* ranks_;
   const T* values_;
   size_t n_;
@@ -188,7 +194,8 @@ class Seeder {
 
 }  // namespace
 
-std::vector<double> greedy_seeds(const Points& points, size_t k, u64 seed, Progress& progress, const Ranks& ranks) {
+std::vector<double> greedy_seeds(const Points& points, size_t k, u64 seed, Progress& progress,
+                                 const Ranks& ranks) {
   return with_type(points.dtype,
                    [&]<class T>(T) { return Seeder<T>(points, seed, ranks).run(k, progress); });
 }

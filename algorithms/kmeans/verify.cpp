@@ -21,7 +21,8 @@ constexpr size_t least_sample = 1000;
 template <class T>
 class Verifier {
  public:
-  Verifier(const Input<T>& input, u64 seed, const Ranks& ranks) : input_(input), reference_{input, &ranks}, seed_(seed) {
+  Verifier(const Input<T>& input, u64 seed, const Ranks& ranks)
+      : input_(input), reference_{input, &ranks}, seed_(seed) {
     const size_t budget = label_budget * static_cast<size_t>(omp_get_max_threads());
     sample_ = std::max(budget / (input.k * (input.dims + distance_lanes)), least_sample);
   }
@@ -198,8 +199,8 @@ class Verifier {
 
 }  // namespace
 
-Verdict verify(std::span<const ConstBytes> inputs, ConstBytes answer, ConstBytes evidence,
-               u64 seed, const Ranks& ranks) {
+Verdict verify(std::span<const ConstBytes> inputs, ConstBytes answer, ConstBytes evidence, u64 seed,
+               const Ranks& ranks) {
   return with_type(problem_in<Problem>(inputs).dtype, [&]<class T>(T) {
     return Verifier<T>(Input<T>(inputs), seed, ranks).run(answer, evidence);
   });

@@ -45,7 +45,7 @@ constexpr std::array options{
 
 ReadOptions read_options(const Settings& settings) {
   ReadOptions read{settings.list("columns"), settings.list("drop"), settings.dtype()};
-    read.ranks = &job_ranks();
+  read.ranks = &job_ranks();
   read.delimiter = settings.delimiter();
   read.header = settings.header();
   if (const auto name = settings.choice("decimal", {"point", "comma"})) {
@@ -93,8 +93,9 @@ class KmeansWorkload final : public Workload {
   }
 
   [[nodiscard]] std::vector<std::string> notes() const override {
-    std::vector<std::string> lines{fmt::format("{}: {} x {} {}, k = {}, start {}", source_, points_.whole, problem_.dims, name_of(problem_.dtype),
-                                               problem_.k, init_)};
+    std::vector<std::string> lines{fmt::format("{}: {} x {} {}, k = {}, start {}", source_,
+                                               points_.whole, problem_.dims,
+                                               name_of(problem_.dtype), problem_.k, init_)};
     lines.insert(lines.end(), points_.notes.begin(), points_.notes.end());
     lines.insert(lines.end(), findings_.begin(), findings_.end());
     return lines;
@@ -191,7 +192,8 @@ class KmeansWorkload final : public Workload {
       source_ = std::filesystem::path(*path).filename();
       points_ = read_points(*path, read_options(settings));
       read_start();
-      points_.keep_sample(std::max(settings.count("rows").value_or(points_.whole), problem_.k), seed_, job_ranks());
+      points_.keep_sample(std::max(settings.count("rows").value_or(points_.whole), problem_.k),
+                          seed_, job_ranks());
     } else {
       settings.forbid({"columns", "drop", "header", "delimiter", "decimal"}, "needs --input");
       read_start();
@@ -201,12 +203,13 @@ class KmeansWorkload final : public Workload {
       const u64 n = std::min(rows, settings.count("n").value_or(rows));
       const u64 dims = settings.count("dims").value_or(default_dims);
       const Dtype dtype = settings.dtype().value_or(Dtype::f32);
-      points_ = source_ == "blobs" ? blob_points(n, dims, problem_.k, dtype, seed_, job_ranks()) : uniform_points(n, dims, dtype, seed_, job_ranks());
+      points_ = source_ == "blobs" ? blob_points(n, dims, problem_.k, dtype, seed_, job_ranks())
+                                   : uniform_points(n, dims, dtype, seed_, job_ranks());
     }
     if (problem_.k > points_.whole) {
       fail(Exit::usage, "k is {}, and there are only {} points", problem_.k, points_.whole);
     }
-        problem_.n = points_.n;
+    problem_.n = points_.n;
     problem_.first = points_.first;
     problem_.dims = points_.dims;
     problem_.dtype = points_.dtype;
@@ -229,8 +232,9 @@ class KmeansWorkload final : public Workload {
   void choose_start(Progress& progress) {
     std::vector<size_t> rows(problem_.k);
     std::iota(rows.begin(), rows.end(), 0);
-    const std::vector<double> start = init_ == "first" ? points_.fetch_rows(rows, job_ranks())
-                                                       : greedy_seeds(points_, problem_.k, seed_, progress, job_ranks());
+    const std::vector<double> start =
+        init_ == "first" ? points_.fetch_rows(rows, job_ranks())
+                         : greedy_seeds(points_, problem_.k, seed_, progress, job_ranks());
     start_ = SharedMemory::copy_of(std::as_bytes(std::span(start)));
   }
 
@@ -261,7 +265,7 @@ Json summarise(std::span<const ConstBytes> inputs, ConstBytes bytes) {
   const auto& problem = problem_in<Problem>(inputs);
   const Answer answer(problem, bytes);
   const Summary& summary = *answer.summary;
-    // All that comes before the labels is the same on each rank.
+  // All that comes before the labels is the same on each rank.
   const ConstBytes own = job_ranks().index == 0 ? bytes : bytes.last(problem.n * sizeof(u32));
   return {{"hash", hash_of({own}, job_ranks())},
           {"inertia", summary.inertia},

@@ -60,11 +60,11 @@ inline __attribute__((always_inline)) double reduce_safely(size_t n, SumTerms su
 }
 
 struct Problem {
-    size_t n = 0;  ///< This rank's elements.
+  size_t n = 0;  ///< This rank's elements.
   Op op = Op::copy;
   Dtype dtype = Dtype::f32;
   bool cold = false;  ///< Empty the caches before each run.
-  size_t first = 0;  ///< The elements of the ranks before it.
+  size_t first = 0;   ///< The elements of the ranks before it.
   size_t whole = n;
 
   [[nodiscard]] size_t vector_bytes() const { return n * size_of(dtype); }

@@ -11,7 +11,7 @@ struct Operands {
   const T* x;
   const T* y;  ///< x again, if the operation reads one vector.
   T* out;
-    size_t n;
+  size_t n;
   double before = 0;  ///< What a tuned scan starts from: the sum on earlier ranks.
 };
 
@@ -21,7 +21,8 @@ template <class Memory, class Kernels, Op op>
 class VectorCell final : public Memory {
  public:
   template <class T>
-  VectorCell(const Input<T>& input, const Job& job) : Memory(input, job), kernels_(input, *this), ranks_(job.ranks) {}
+  VectorCell(const Input<T>& input, const Job& job)
+      : Memory(input, job), kernels_(input, *this), ranks_(job.ranks) {}
 
   void compute(Bytes /*evidence*/) override {
     if constexpr (reduces<op>) {
@@ -45,7 +46,7 @@ class VectorCell final : public Memory {
   }
 
  private:
-    /// The values of the first `count` ranks as one.
+  /// The values of the first `count` ranks as one.
   [[nodiscard]] __attribute__((noinline)) double join(double own, size_t count) const {
     const std::vector<double> values = ranks_->each(own);
     double joined = 0;

@@ -95,14 +95,14 @@ class Checker {
 
   /// The sum before each part, and then the whole, of all ranks.
   [[nodiscard]] std::vector<Truth> running_sums() const {
-        std::vector<Truth> sums(parts_ + 1);
+    std::vector<Truth> sums(parts_ + 1);
     for_each_part([&](size_t part, Range range) {
       Truth sum;
       for (size_t i = range.begin; i < range.end; ++i) sum = sum + term(i);
       sums[part + 1] = sum;
     });
     for (size_t part = 0; part < parts_; ++part) sums[part + 1] = sums[part] + sums[part + 1];
-        const std::vector<Truth> totals = job_ranks().each(sums.back());
+    const std::vector<Truth> totals = job_ranks().each(sums.back());
     const auto own = totals.begin() + static_cast<std::ptrdiff_t>(job_ranks().index);
     const Truth earlier = std::accumulate(totals.begin(), own, Truth{});
     for (Truth& sum : sums) sum = earlier + sum;

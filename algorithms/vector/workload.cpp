@@ -55,8 +55,11 @@ class VectorWorkload final : public Workload {
     const u64 whole = settings.rows_to_generate(default_n, 0);
     const Share share = job_ranks().share_of(whole);
     problem_ = {share.count,
-                static_cast<Op>(named - operations.begin()), settings.dtype().value_or(Dtype::f32),
-                settings.choice("cache", {"warm", "cold"}) == "cold", share.first, whole};
+                static_cast<Op>(named - operations.begin()),
+                settings.dtype().value_or(Dtype::f32),
+                settings.choice("cache", {"warm", "cold"}) == "cold",
+                share.first,
+                whole};
     // The harness and the cell each hold the vectors, and repeats need a second answer.
     const Operation& operation = operation_of(problem_.op);
     require_memory(static_cast<double>(problem_.n) *
@@ -87,7 +90,8 @@ class VectorWorkload final : public Workload {
   [[nodiscard]] std::vector<std::string> notes() const override {
     return {fmt::format("{} on {} {} {}, {} in all, {} cache", operation_of(problem_.op).name,
                         problem_.whole, data_, name_of(problem_.dtype),
- format_bytes(static_cast<double>(Problem{problem_.whole, problem_.op, problem_.dtype}.held_bytes())),
+                        format_bytes(static_cast<double>(
+                            Problem{problem_.whole, problem_.op, problem_.dtype}.held_bytes())),
                         problem_.cold ? "cold" : "warm")};
   }
 
@@ -141,7 +145,8 @@ class VectorWorkload final : public Workload {
     const double low = (data_ == "ones" ? magnitude_ : 0) - (data_ == "signed" ? magnitude_ : 0);
     const double width = magnitude_ - low;
 #pragma omp parallel for if (n > 1'000'000)
-    for (size_t i = 0; i < n; ++i) values[i] = static_cast<T>(low + (width * random.unit(problem_.first + i)));
+    for (size_t i = 0; i < n; ++i)
+      values[i] = static_cast<T>(low + (width * random.unit(problem_.first + i)));
     return memory;
   }
 

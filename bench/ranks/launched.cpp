@@ -22,7 +22,10 @@ LaunchedRanks* join_ranks() {
   void* join = module != nullptr ? dlsym(module, "assay_join") : nullptr;
   if (join == nullptr) {
     if (variable("OMPI_COMM_WORLD_RANK") != "0") _exit(0);  // The first gives the reason.
-    fail(Exit::unavailable, "this build cannot run under mpirun; install libopenmpi-dev and build again with CMake ({})", dlerror());
+    fail(Exit::unavailable,
+         "this build cannot run under mpirun; install libopenmpi-dev and build again with CMake "
+         "({})",
+         dlerror());
   }
   LaunchedRanks* ranks = reinterpret_cast<LaunchedRanks* (*)()>(join)();
   use_ranks(*ranks);

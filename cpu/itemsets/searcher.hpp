@@ -28,7 +28,8 @@ class Searcher {
 
   void start_from(std::span<const u32> path) { std::ranges::copy(path, path_.begin()); }
 
-  /// Counts what it can of `node` in one go, if that is `its_job`, and returns the first tail that is left.
+  /// Counts what it can of `node` in one go, if that is `its_job`, and returns the first tail that
+  /// is left.
   u32 shortcut(const Node& node, bool its_job = true) {
     const u32 k = cubes_ ? cube_.tails_for(node) : 0;
     if (k > 0 && its_job) cube_.count(node, k, path_.data(), findings);

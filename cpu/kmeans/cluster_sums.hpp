@@ -19,14 +19,17 @@ namespace assay::kmeans {
 template <class T>
 class ClusterSums {
  public:
-  ClusterSums(const Input<T>& input, const Grid& grid, int threads, const Ranks& ranks) : input_(input), ranks_(&ranks),
+  ClusterSums(const Input<T>& input, const Grid& grid, int threads, const Ranks& ranks)
+      : input_(input),
+        ranks_(&ranks),
         grid_(grid),
         threads_(threads),
         sums_(static_cast<size_t>(grid.limbs) * input.dims),
         row_size_(round_up(sums_ + 2, 8)),
         table_size_(input.k * row_size_),
         tables_(table_size_ * sizeof(i64) <= largest_private ? static_cast<size_t>(threads) : 1),
-        cells_(tables_ * table_size_, threads), totals_(ranks.count > 1 ? table_size_ : 0) {}
+        cells_(tables_ * table_size_, threads),
+        totals_(ranks.count > 1 ? table_size_ : 0) {}
 
   /// Moves each point from its label in `from` to that in `to`. True if any differ.
   bool move(const u32* from, const u32* to) {
@@ -56,13 +59,14 @@ class ClusterSums {
       row[sums_ + 1] = 0;
     });
     ranks_->sum(totals_);
-    for_each_cluster([&](size_t c) { take_mean(&totals_[c * row_size_], centroids + (c * input_.dims)); });
+    for_each_cluster(
+        [&](size_t c) { take_mean(&totals_[c * row_size_], centroids + (c * input_.dims)); });
   }
 
  private:
   static constexpr size_t largest_private = size_t{4} << 20;
 
-    template <class Body>
+  template <class Body>
   void for_each_cluster(Body body) const {
 #pragma omp parallel for schedule(guided) num_threads(threads_) if (input_.k * sums_ > 256)
     for (size_t c = 0; c < input_.k; ++c) body(c);
@@ -82,7 +86,8 @@ class ClusterSums {
   void take_mean(i64* row, double* centroid) const {
     const auto count = static_cast<u64>(row[sums_]);
     if (std::exchange(row[sums_ + 1], 0) == 0 || count == 0) return;
-    for (size_t j = 0; j < input_.dims; ++j) centroid[j] = mean_of(row + j, input_.dims, grid_, count);
+    for (size_t j = 0; j < input_.dims; ++j)
+      centroid[j] = mean_of(row + j, input_.dims, grid_, count);
   }
 
   /// Lists the rows whose labels differ, and returns how many there are.
@@ -165,7 +170,7 @@ class ClusterSums {
   }
 
   Input<T> input_;
-    const Ranks* ranks_;
+  const Ranks* ranks_;
   Grid grid_;
   int threads_;
   size_t sums_;

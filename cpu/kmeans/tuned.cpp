@@ -30,13 +30,15 @@ class Tuned : public HostState<T> {
  public:
   Tuned(const Input<T>& problem, const Job& job)
       : Base(problem, useful_threads(problem, job.threads)),
-        ranks_(job.ranks), assigner_(input, threads),
+        ranks_(job.ranks),
+        assigner_(input, threads),
         previous_(input.n, threads) {}
 
   void prepare() {
     this->forget_labels();
     sums_.reset();
-    sums_ = std::make_unique<ClusterSums<T>>(input, shared_grid(assigner_.take_points(), input.n, *ranks_), threads, *ranks_);
+    sums_ = std::make_unique<ClusterSums<T>>(
+        input, shared_grid(assigner_.take_points(), input.n, *ranks_), threads, *ranks_);
   }
 
   void step(u32 round) {
@@ -60,7 +62,7 @@ class Tuned : public HostState<T> {
   }
 
  private:
-    const Ranks* ranks_;
+  const Ranks* ranks_;
   Assigner<T> assigner_;
   cpu::Buffer<u32> previous_;
   std::unique_ptr<ClusterSums<T>> sums_;

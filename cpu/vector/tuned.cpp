@@ -53,7 +53,7 @@ class Streams {
   void scan(Operands<T> v) {
     std::atomic<size_t> claimed = 0;
     std::atomic<size_t> summed = 0;
-        double total = v.before;
+    double total = v.before;
     deal(threads_, [&](Range) {
       for (size_t c = claimed++, next = 0; c < sums_.size(); c = next) {
         const double own = c + 1 < sums_.size() ? sum_chunk<Op::sum>(v, c, 1) : 0;

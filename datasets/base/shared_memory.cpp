@@ -68,7 +68,8 @@ SharedMemory SharedMemory::copy_of(std::span<const std::byte> bytes) {
 void SharedMemory::map(int protection, int flags) {
   if (size_ == 0) return;
   const size_t lead = into_page(offset_);
-  void* address = mmap(nullptr, lead + size_, protection, MAP_SHARED | flags, descriptor_, static_cast<off_t>(offset_ - lead));
+  void* address = mmap(nullptr, lead + size_, protection, MAP_SHARED | flags, descriptor_,
+                       static_cast<off_t>(offset_ - lead));
   if (address == MAP_FAILED) {
     fail(Exit::limit, "cannot map {} of memory: {}", format_bytes(static_cast<double>(size_)),
          system_reason());

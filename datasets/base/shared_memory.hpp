@@ -30,7 +30,7 @@ class SharedMemory {
 
   /// Maps a region through a descriptor of its own, with its page tables filled in.
   static SharedMemory map_of(Region region, bool writable);
-    /// Read-only.
+  /// Read-only.
   static SharedMemory map_file(const std::string& path, size_t offset, size_t size);
   static SharedMemory copy_of(std::span<const std::byte> bytes);
 
@@ -47,7 +47,7 @@ class SharedMemory {
 
   int descriptor_ = -1;
   std::byte* data_ = nullptr;
-    size_t offset_ = 0;
+  size_t offset_ = 0;
   size_t size_ = 0;
 };
 

@@ -26,7 +26,8 @@ Seams find_seams(const Ranks& ranks, std::span<const std::byte> own, size_t unit
   const std::vector<std::byte> heads = ranks.gather_bytes(own.first(seams.head));
   if (seams.head == own.size()) return seams;
   const size_t end = seams.begin + (own.size() - seams.head);
-  const auto tail = std::span(heads).subspan(earlier_heads, lesser(round_up(end, unit), seams.whole) - end);
+  const auto tail =
+      std::span(heads).subspan(earlier_heads, lesser(round_up(end, unit), seams.whole) - end);
   seams.tail.assign(tail.begin(), tail.end());
   return seams;
 }

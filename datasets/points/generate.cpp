@@ -16,7 +16,7 @@ ASSAY_MULTIVERSION void fill_uniform(T* values, size_t begin, size_t end, size_t
   const Random random(seed, coordinates);
   for (size_t at = begin * dims; at < end * dims; ++at) {
     *values++ = static_cast<T>(static_cast<i64>(random.bits(at) >> (64 - digits))) /
-                 static_cast<T>(i64{1} << digits);
+                static_cast<T>(i64{1} << digits);
   }
 }
 

@@ -12,7 +12,8 @@ namespace assay {
 
 Points Points::outline(Share share, size_t whole, size_t dims, Dtype dtype) {
   if (whole > max_rows || dims > max_dims) {
-    fail(Exit::limit, "{} x {} points are past the limit of {} rows and {} columns", whole, dims, max_rows, max_dims);
+    fail(Exit::limit, "{} x {} points are past the limit of {} rows and {} columns", whole, dims,
+         max_rows, max_dims);
   }
   Points points{share.count, dims, dtype, {}, {}, {}, share.first, whole};
   for (size_t j = 0; j < dims; ++j) points.names.push_back(default_column_name(j));
@@ -21,7 +22,9 @@ Points Points::outline(Share share, size_t whole, size_t dims, Dtype dtype) {
 
 Points Points::allocate(Share share, size_t whole, size_t dims, Dtype dtype) {
   const std::string what = fmt::format("{} x {} points", share.count, dims);
-  require_memory(static_cast<double>(share.count) * static_cast<double>(dims) * static_cast<double>(size_of(dtype)), what);
+  require_memory(static_cast<double>(share.count) * static_cast<double>(dims) *
+                     static_cast<double>(size_of(dtype)),
+                 what);
   Points points = outline(share, whole, dims, dtype);
   points.values = SharedMemory(share.count * dims * size_of(dtype), what);
   return points;
@@ -34,7 +37,8 @@ void Points::keep_sample(size_t count, u64 seed, const Ranks& ranks) {
   const size_t row_bytes = dims * size_of(dtype);
   SharedMemory kept(rows.size() * row_bytes, "the sample");
   auto out = kept.bytes().begin();
-  for (const size_t row : rows) out = std::copy_n(&values.bytes()[(row - first) * row_bytes], row_bytes, out);
+  for (const size_t row : rows)
+    out = std::copy_n(&values.bytes()[(row - first) * row_bytes], row_bytes, out);
   values = std::move(kept);
   align_shares(ranks);
 }
@@ -58,7 +62,8 @@ std::vector<double> Points::fetch_rows(std::span<const size_t> rows, const Ranks
   with_type(dtype, [&]<class T>(T) {
     for (size_t i = 0; i < rows.size(); ++i) {
       if (rows[i] - first >= n) continue;
-      std::ranges::transform(values.as<T>().subspan((rows[i] - first) * dims, dims), &bits[i * dims], bits_as<i64, double>);
+      std::ranges::transform(values.as<T>().subspan((rows[i] - first) * dims, dims),
+                             &bits[i * dims], bits_as<i64, double>);
     }
   });
   ranks.sum(bits);

@@ -39,7 +39,8 @@ struct Points {
   /// Passes rows between ranks, until each share begins at a multiple of `share_rows`.
   void align_shares(const Ranks& ranks);
   /// The values of some rows of the whole, whichever ranks have them.
-  [[nodiscard]] std::vector<double> fetch_rows(std::span<const size_t> rows, const Ranks& ranks) const;
+  [[nodiscard]] std::vector<double> fetch_rows(std::span<const size_t> rows,
+                                               const Ranks& ranks) const;
 };
 
 /// The name of an unnamed column, from its index.

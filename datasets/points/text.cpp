@@ -36,15 +36,15 @@ class TextReader {
   Points read() {
     layout_ = detect_layout(sample_records(lines_), options_, path_);
     used_ = choose_columns(layout_.columns, options_, path_);
-        skip_to_share();
+    skip_to_share();
     parse_all();
-        all_rows_ = options_.ranks->total(rows_);
+    all_rows_ = options_.ranks->total(rows_);
     skipped_ = options_.ranks->total(skipped_);
     return gather(without_row_numbers());
   }
 
  private:
-    /// Every rank finds the ends of all the records, and parses only its own.
+  /// Every rank finds the ends of all the records, and parses only its own.
   void skip_to_share() {
     const Ranks& ranks = *options_.ranks;
     if (ranks.count == 1) return;
@@ -217,7 +217,7 @@ class TextReader {
   TextLayout layout_;
   std::vector<size_t> used_;
   std::deque<Batch> batches_;
-    size_t records_left_ = ~size_t{0};
+  size_t records_left_ = ~size_t{0};
   size_t rows_ = 0;
   size_t all_rows_ = 0;  ///< Of every rank.
   size_t skipped_ = 0;

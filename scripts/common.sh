@@ -6,7 +6,14 @@ build=${ASSAY_BUILD:-$root/build}
 build_packages=(g++ cmake make binutils libbenchmark-dev libboost-dev libcli11-dev libeigen3-dev
   libelf-dev libfccp-dev libfmt-dev libjs-chart.js libxxhash-dev nlohmann-json3-dev zlib1g-dev)
 
-export_packages=(jq libbenchmark-tools python3-scipy texlive-latex-base)
+# What the checks need beyond those.
+# shellcheck disable=SC2034
+{
+  test_packages=(libgtest-dev libgmock-dev libopenmpi-dev openmpi-bin)
+  lint_packages=(clang-format-19 clang-tidy-19 libomp-19-dev python3-venv shellcheck)
+  export_packages=(jq libbenchmark-tools python3-scipy texlive-latex-base)
+  browser_packages=(chromium fonts-dejavu-core)
+}
 
 # Installs those of the Debian packages that are missing.
 install_packages() {

@@ -13,16 +13,28 @@ namespace {
 /// Below this many operations, starting threads costs more than it saves.
 constexpr size_t parallel_work = size_t{1} << 18;
 
+constexpr size_t assigned_together = 32;
+
+/// Centroids come in order, so a tie stays with the lowest index.
 template <class T>
 ASSAY_MULTIVERSION void assign_rows(const Input<T>& input, const double* centroids,
                                     std::span<const u32> rows, Nearest* found) {
+  std::array<double, assigned_together> distances{};
+  std::array<double, assigned_together> least{};
+  std::array<u64, assigned_together> labels{};
+  least.fill(HUGE_VAL);
   for (size_t c = 0; c < input.k; ++c) {
     for (size_t i = 0; i < rows.size(); ++i) {
-      found[i].offer(
-          distance(input.points + (rows[i] * input.dims), centroids + (c * input.dims), input.dims),
-          static_cast<u32>(c));
+      distances[i] =
+          distance(input.points + (rows[i] * input.dims), centroids + (c * input.dims), input.dims);
+    }
+#pragma omp simd
+    for (size_t i = 0; i < assigned_together; ++i) {
+      labels[i] = distances[i] < least[i] ? c : labels[i];
+      least[i] = lesser(least[i], distances[i]);
     }
   }
+  for (size_t i = 0; i < rows.size(); ++i) found[i] = {least[i], static_cast<u32>(labels[i])};
 }
 
 /// The exact column sums of `rows`. Two doubles a column take nearly all of it.
@@ -102,7 +114,7 @@ struct Members {
 template <class T>
 std::vector<Nearest> Reference<T>::assign(const double* centroids,
                                           std::span<const u32> rows) const {
-  constexpr size_t block = 32;
+  constexpr size_t block = assigned_together;
   std::vector<Nearest> found(rows.size());
 #pragma omp parallel for schedule(guided) if (rows.size() * input.k * input.dims > parallel_work)
   for (size_t i = 0; i < rows.size(); i += block) {

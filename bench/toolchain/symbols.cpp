@@ -30,6 +30,8 @@ std::string stable_name(const std::string& symbol) {
   const std::string whole = without_generated_names(symbol);
   const size_t dot = std::min(whole.find('.'), whole.size());
   std::string name = whole.substr(0, dot);
+  // A file's initialiser bears its name, which nvcc changes.
+  if (name.starts_with("_GLOBAL__sub_I_")) return "the static initialiser";
   if (name.starts_with("_Z")) {
     const std::unique_ptr<char, decltype(&std::free)> text(
         abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), std::free);

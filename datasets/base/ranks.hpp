@@ -43,8 +43,9 @@ class Ranks {
   /// Spent in exchanges so far, waiting for other ranks included.
   [[nodiscard]] virtual double seconds() const { return 0; }
 
+  /// Out of line, so that it stays out of the code of a control loop.
   template <class T>
-  [[nodiscard]] std::vector<T> gather(std::span<const T> own) const {
+  [[nodiscard, gnu::noinline]] std::vector<T> gather(std::span<const T> own) const {
     const std::vector<std::byte> bytes = gather_bytes(std::as_bytes(own));
     std::vector<T> values(bytes.size() / sizeof(T));
     std::copy(bytes.begin(), bytes.end(), reinterpret_cast<std::byte*>(values.data()));

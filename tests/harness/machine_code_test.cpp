@@ -44,6 +44,7 @@ TEST(MachineCode, HashesTheTablesThatAFunctionReads) {
 TEST(MachineCode, NamesAreStableAndShort) {
   EXPECT_EQ(stable_name("_ZN41_GLOBAL__N__34e1db08_9_plain_cpp_f68cd5394stepEj._omp_fn.3"),
             stable_name("_ZN12_GLOBAL__N_14stepEj._omp_fn.0"));
+  EXPECT_EQ(stable_name("_GLOBAL__sub_I_a.cudafe1.cpp"), stable_name("_GLOBAL__sub_I_a.cpp"));
   EXPECT_EQ(short_name("void a::(anonymous namespace)::B<c<int>, 1>::run<d>(int)::{lambda()#1}"),
             "a::B::run");
   EXPECT_EQ(short_name("decltype(auto) with_op<1>(int)"), "with_op");

@@ -1,5 +1,6 @@
 #include "bench/cli/commands.hpp"
 #include "bench/cli/compare_builds.hpp"
+#include "bench/cli/options.hpp"
 #include "bench/cli/output.hpp"
 #include "bench/gate/summary.hpp"
 #include "datasets/base/fail.hpp"
@@ -40,8 +41,7 @@ gate::Comparison on_folders(const Builds& builds, const Settings& settings, doub
   settings.forbid({"spread", "output", "save-data", "once", "repeats"}, "is not for build folders");
   const Settings given = run_settings(settings);
   if (given.has("algo")) settings.forbid({"suite"}, "cannot go with --algo");
-  if (given.text("input") == "-")
-    fail(Exit::usage, "a second pass reads --input again, so it cannot be a pipe");
+  refuse_pipe(given, "a second pass reads --input again");
   const std::vector<SuiteEntry> workloads =
       given.has("algo") ? std::vector{SuiteEntry{"", given}}
                         : read_suite(settings.text("suite").value_or("smoke"), given).entries;

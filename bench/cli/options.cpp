@@ -66,6 +66,13 @@ const Algorithm& algorithm_in(const Settings& settings) {
   return algorithm;
 }
 
+void refuse_pipe(const Settings& settings, std::string_view reason) {
+  const auto path = settings.text("input");
+  if (path && (*path == "-" || std::filesystem::is_fifo(*path))) {
+    fail(Exit::usage, "{}, so it cannot be a pipe", reason);
+  }
+}
+
 void refuse_workload_options(const Settings& settings, std::string_view reason) {
   settings.forbid({"input"}, reason);
   for (const Algorithm& algorithm : catalog()) {

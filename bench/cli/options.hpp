@@ -12,6 +12,9 @@ const Algorithm& algorithm_in(const Settings& settings);
 /// Refuses --input and every algorithm's own options, because each `reason`.
 void refuse_workload_options(const Settings& settings, std::string_view reason);
 
+/// Refuses an --input that can be read only once, because `reason`.
+void refuse_pipe(const Settings& settings, std::string_view reason);
+
 /// Also sets the threads of this process.
 RunOptions read_run_options(const Settings& settings);
 

@@ -1,17 +1,14 @@
 #include "bench/cli/campaign.hpp"
 #include "bench/cli/commands.hpp"
+#include "bench/cli/options.hpp"
 #include "bench/report/terminal.hpp"
-#include "datasets/base/fail.hpp"
 
 namespace assay {
 
 Exit run_command(const Settings& settings) {
   if (job_ranks().count > 1) {
     settings.forbid({"save-data"}, "is not for mpirun");
-    if (const auto path = settings.text("input");
-        path && (*path == "-" || std::filesystem::is_fifo(*path))) {
-      fail(Exit::usage, "under mpirun each rank reads --input, so it cannot be a pipe");
-    }
+    refuse_pipe(settings, "under mpirun each rank reads --input");
   }
   Campaign campaign(settings);
   for (const Settings& variant : campaign.variants()) {

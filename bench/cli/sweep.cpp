@@ -1,5 +1,6 @@
 #include "bench/cli/campaign.hpp"
 #include "bench/cli/commands.hpp"
+#include "bench/cli/options.hpp"
 #include "bench/report/crossover.hpp"
 #include "datasets/base/resources.hpp"
 #include "datasets/base/stopwatch.hpp"
@@ -57,10 +58,7 @@ Exit sweep_command(const Settings& given, double budget) {
   if (given.text("backend") == "emulated" || given.text("backend") == "all") {
     fail(Exit::usage, "a sweep compares --backend cpu with gpu; give one of those, or neither");
   }
-  if (const auto path = given.text("input");
-      path && (*path == "-" || std::filesystem::is_fifo(*path))) {
-    fail(Exit::usage, "a sweep reads its file for each size, so it cannot take a pipe");
-  }
+  refuse_pipe(given, "a sweep reads --input for each size");
   Campaign campaign(given.has("repeats") || given.has("once") ? given : given.with("repeats", "3"));
   const std::vector<Settings> variants = campaign.variants();
   for (const Settings& variant : variants) {

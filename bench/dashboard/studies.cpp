@@ -115,6 +115,7 @@ class StudyReader {
   }
 
   void add_ceilings(const std::string& backend, const Json& rates) {
+    if (rates.is_null()) return;  // They could not be measured.
     require(rates.is_object(), rates, "an object");
     for (const auto& rate : rates.items()) number_at(rates, rate.key());
     const auto row = std::ranges::find(file_->rows, backend, &Row::backend);

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "bench/report/cases.hpp"
 #include "bench/report/ratio.hpp"
 #include "bench/report/result_file.hpp"
 #include "bench/report/statistics.hpp"
@@ -119,41 +120,33 @@ std::string ceiling_lines(const Json& ceilings) {
   return text;
 }
 
-const Json* tuned_row(const Json& rows, const char* backend) {
-  for (const Json& row : rows) {
-    if (row.at("backend") == backend && row.at("impl") == "tuned" && row.at("verified"))
-      return &row;
-  }
-  return nullptr;
-}
-
-std::string winner(const Json& cpu, const Json& gpu, const char* phase) {
-  const double on_cpu = cpu.at("seconds").at(phase).at("median");
-  const double on_gpu = gpu.at("seconds").at(phase).at("median");
-  if (on_cpu <= 0 || on_gpu <= 0) return "the times are too short to compare";
-  const double ratio = std::max(on_cpu, on_gpu) / std::min(on_cpu, on_gpu);
+std::string winner(const std::optional<double>& gain) {
+  if (!gain) return "the times are too short to compare";
+  const double ratio = std::max(*gain, 1 / *gain);
   if (ratio < level_within) return "the two are level";
-  return fmt::format("the {} wins by {:.1f}x", on_gpu < on_cpu ? "GPU" : "CPU", ratio);
+  return fmt::format("the {} wins by {:.1f}x", *gain > 1 ? "GPU" : "CPU", ratio);
 }
 
 }  // namespace
 
-std::string verdict_line(const Json& rows) {
-  const Json* cpu = tuned_row(rows, "cpu");
-  const Json* gpu = tuned_row(rows, "gpu");
-  if (cpu == nullptr || gpu == nullptr)
+std::string verdict_line(std::span<const Row> rows) {
+  const auto tuned = [&](const char* backend) {
+    return std::ranges::find_if(rows, [&](const Row& row) {
+      return row.backend == backend && row.impl == "tuned" && row.verified;
+    });
+  };
+  const auto cpu = tuned("cpu");
+  const auto gpu = tuned("gpu");
+  if (cpu == rows.end() || gpu == rows.end())
     return "No verdict: it needs verified tuned rows from both the CPU and the GPU.";
-  for (const auto& [field, value] : cpu->at("workload").items()) {
-    if (gpu->at("workload").value(field, Json()) != value) {
-      return fmt::format("No verdict: the rows differ in {}.", field);
-    }
-  }
-  if (gpu->contains("streamed_bytes")) {
+  const Speedup gain = speedup(*cpu, *gpu);
+  if (!unequal_work(*cpu, *gpu).empty()) return fmt::format("No verdict: {}.", gain.obstacle);
+  if (gpu->streamed) {
     return fmt::format("Verdict: the data does not fit on the card; with it streamed, {}.",
-                       winner(*cpu, *gpu, "total"));
+                       winner(gain.total));
   }
-  return fmt::format("Verdict: on compute alone {}; with transfers {}.",
-                     winner(*cpu, *gpu, "compute"), winner(*cpu, *gpu, "total"));
+  return fmt::format("Verdict: on compute alone {}; with transfers {}.", winner(gain.compute),
+                     winner(gain.total));
 }
 
 std::string heading(const Json& file, const std::string& more, std::string title) {
@@ -184,8 +177,10 @@ std::string terminal_report(const Json& file) {
     const auto end =
         std::find_if(first, all.end(), [&](const Json& row) { return op_of(row) != op; });
     const Json rows(std::exchange(first, end), end);
+    std::vector<Row> read(rows.size());
+    std::ranges::transform(rows, read.begin(), read_row);
     text += fmt::format("\n{}{}\n{}\n{}\n", op.empty() ? "" : op + '\n', time_table(rows),
-                        answer_lines(rows), verdict_line(rows));
+                        answer_lines(rows), verdict_line(read));
   }
   return text;
 }

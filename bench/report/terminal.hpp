@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "algorithms/algorithm.hpp"
+#include "bench/report/results.hpp"
 
 namespace assay {
 
@@ -15,6 +15,6 @@ std::string heading(const Json& file, const std::string& more, std::string title
 std::string terminal_report(const Json& file);
 
 /// One sentence on which side wins among `rows`, or on why there is no comparison.
-std::string verdict_line(const Json& rows);
+std::string verdict_line(std::span<const Row> rows);
 
 }  // namespace assay

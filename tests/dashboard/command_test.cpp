@@ -153,6 +153,13 @@ TEST_F(Dashboard, UnequalWorkHasNoRatio) {
   EXPECT_EQ(block("versus").dump(), R"([[0,1,null,null,"the work differs in n"]])");
 }
 
+TEST_F(Dashboard, CeilingsThatCouldNotBeMeasuredAreNoDamage) {
+  Json file = Json::parse(read_file(add(0, {stored_row("cpu", 1)})));
+  file["ceilings"]["cpu"] = nullptr;
+  (void)results.write("other.json", file.dump());
+  EXPECT_EQ(make().status, 0);
+}
+
 TEST_F(Dashboard, EveryDamagedStudyIsNamed) {
   Words damaged;
   for (const char* patch :

@@ -49,12 +49,28 @@ TEST_P(Faults, FailTheirRowAndNoOther) {
   EXPECT_EQ(rows[1].at("verified"), true);
 }
 
-TEST(Interruption, AKillLeavesTheEarlierFileAndNothingElse) {
+TEST(Interruption, ASignalLeavesTheEarlierFileAndNoWorker) {
+  for (const char* signal : {"INT", "KILL"}) {
+    const Scratch scratch;
+    const std::string file = scratch.write("result.json", "earlier");
+    // A worker would hold standard error open, and `cat` would then not end.
+    const std::string watched = fmt::format(
+        R"(sh -c 'timeout --foreground -s {} 1 "$@" 2>&1 | timeout 60 cat' sh)", signal);
+    EXPECT_EQ(run_with("hang", {"--json", file}, watched).status, 0) << signal;
+    EXPECT_EQ(read_file(file), "earlier");
+    EXPECT_EQ(scratch.names(), Words{"result.json"});
+  }
+}
+
+TEST(Interruption, AWriteThatFailsMidwayLeavesTheEarlierFile) {
   const Scratch scratch;
-  const std::string file = scratch.write("result.json", "earlier");
-  EXPECT_NE(run_with("hang", {"--json", file}, "timeout --foreground -s KILL 1").status, 0);
+  const std::string file = scratch.write("result.tex", "earlier");
+  const Outcome outcome = bench({"report", ASSAY_SAMPLES "/../../tests/report/schema-1.json",
+                                 "--format", "latex", "--output", file},
+                                "trap '' XFSZ; ulimit -f 1;");
+  EXPECT_EQ(outcome.status, 1) << outcome.err;
   EXPECT_EQ(read_file(file), "earlier");
-  EXPECT_EQ(scratch.names(), Words{"result.json"});
+  EXPECT_EQ(scratch.names(), Words{"result.tex"});
 }
 
 TEST(Interruption, AFullDiskIsAnError) {

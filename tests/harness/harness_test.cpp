@@ -39,30 +39,35 @@ TEST(Counts, TakeDecimalSuffixes) {
   }
 }
 
-Json row(const char* backend, double compute, double total) {
-  return {{"backend", backend},
-          {"impl", "tuned"},
-          {"verified", true},
-          {"workload", {{"data_hash", "a"}}},
-          {"seconds", {{"compute", {{"median", compute}}}, {"total", {{"median", total}}}}}};
+Row row(const char* backend, double compute, double total) {
+  Row made;
+  made.backend = backend;
+  made.impl = "tuned";
+  made.verified = true;
+  made.workload = {{"data_hash", "a"}};
+  made.compute = Timing{compute, {compute}};
+  made.total = Timing{total, {total}};
+  return made;
 }
+
+std::string verdict_on(const std::vector<Row>& rows) { return verdict_line(rows); }
 
 TEST(Verdict, GivesComputeAloneAndWithTransfers) {
   EXPECT_EQ(
-      verdict_line({row("cpu", 10, 10), row("gpu", 1, 25)}),
+      verdict_on({row("cpu", 10, 10), row("gpu", 1, 25)}),
       "Verdict: on compute alone the GPU wins by 10.0x; with transfers the CPU wins by 2.5x.");
-  EXPECT_THAT(verdict_line({row("cpu", 0, 1), row("gpu", 1, 1.01)}),
+  EXPECT_THAT(verdict_on({row("cpu", 0, 1), row("gpu", 1, 1.01)}),
               testing::AllOf(HasSubstr("too short"), HasSubstr("level")));
 }
 
 TEST(Verdict, NeedsTwoVerifiedTunedRowsOfEqualWork) {
-  for (const Json& change :
-       {Json{{"verified", false}}, Json{{"impl", "plain"}}, Json{{"backend", "emulated"}},
-        Json{{"workload", {{"data_hash", "b"}}}}}) {
-    Json other = row("gpu", 1, 1);
-    other.update(change);
-    EXPECT_THAT(verdict_line({row("cpu", 2, 2), other}), testing::StartsWith("No verdict"))
-        << change;
+  std::vector<Row> others(4, row("gpu", 1, 1));
+  others[0].verified = false;
+  others[1].impl = "plain";
+  others[2].backend = "emulated";
+  others[3].workload["data_hash"] = "b";
+  for (const Row& other : others) {
+    EXPECT_THAT(verdict_on({row("cpu", 2, 2), other}), testing::StartsWith("No verdict"));
   }
 }
 

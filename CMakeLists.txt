@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Assay VERSION 0.1.0 LANGUAGES CXX)
+project(Assay VERSION 0.1.0 DESCRIPTION "verified CPU-versus-GPU data-mining benchmarks" LANGUAGES CXX)
 
 option(ASSAY_TESTS "Define the tests, which the target `tests` builds" OFF)
 option(ASSAY_SANITIZE "Build the harness and the host cells with ASan and UBSan" OFF)
@@ -7,18 +7,21 @@ option(ASSAY_WERROR "Make warnings errors, in cells too" $ENV{ASSAY_WERROR})
 option(ASSAY_FEW_UNITS "Compile each top folder as one unit: less work, but none of it is kept on a change"
   $ENV{ASSAY_FEW_UNITS})
 
-if(NOT CMAKE_BUILD_TYPE)
+if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Of the harness; cells ignore it" FORCE)
+elseif(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release) # For this folder alone.
 endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON) # Libraries may lie outside the system's folders.
 
 find_package(OpenMP REQUIRED)
 find_package(benchmark REQUIRED)
-find_package(Boost REQUIRED)
+find_package(Boost REQUIRED NO_MODULE)
 find_package(CLI11 REQUIRED)
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
@@ -72,13 +75,17 @@ add_executable(build-cell ${sources})
 assay_unite_folders(build-cell)
 target_compile_options(build-cell PRIVATE -O0) # Every cell waits for it to be compiled.
 target_link_libraries(build-cell PRIVATE assay_base)
+set_target_properties(build-cell PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/assay")
+add_executable(Assay::build-cell ALIAS build-cell)
 
-include(cmake/cuda.cmake)
-include(cmake/cells.cmake)
+include(cmake/kernel.cmake)
+include(cmake/our_cells.cmake)
 add_custom_target(cells ALL)
 assay_default_cells(cells "${PROJECT_BINARY_DIR}/lib/assay/cells")
 add_custom_target(matrix)
 assay_matrix_cells(matrix "${PROJECT_BINARY_DIR}/lib/assay/matrix")
+add_custom_target(package_cells)
+assay_package_cells(package_cells "${PROJECT_BINARY_DIR}/package-cells")
 
 add_custom_target(version BYPRODUCTS generated/version.hpp VERBATIM
   COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}" -DVERSION=${PROJECT_VERSION}
@@ -97,7 +104,7 @@ target_link_libraries(assay PUBLIC assay_base ${CMAKE_DL_LIBS}
 
 # What `bench` reads as it runs.
 function(assay_share source name)
-  file(GLOB files CONFIGURE_DEPENDS "${source}/*")
+  file(GLOB files CONFIGURE_DEPENDS LIST_DIRECTORIES false "${source}/*")
   foreach(file IN LISTS files)
     cmake_path(GET file FILENAME base)
     configure_file("${file}" "share/assay/${name}/${base}" COPYONLY)
@@ -105,6 +112,16 @@ function(assay_share source name)
 endfunction()
 assay_share(bench/suites suites)
 assay_share(bench/dashboard/site dashboard)
+assay_share(datasets/samples samples)
+assay_share(examples examples)
+assay_share(examples/kernel examples/kernel)
+find_file(ASSAY_CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js
+  DOC "chart.min.js of Chart.js 3, for the dashboard")
+if(ASSAY_CHART_JS)
+  configure_file("${ASSAY_CHART_JS}" share/assay/dashboard/chart.min.js COPYONLY)
+else()
+  message(STATUS "Assay: no Chart.js, which only `bench dashboard` needs; see docs/installing.md")
+endif()
 
 add_executable(bench bench/cli/main.cpp)
 target_link_libraries(bench PRIVATE assay CLI11::CLI11)
@@ -119,6 +136,8 @@ if(MPI_FOUND)
   target_link_libraries(mpi PRIVATE MPI::MPI_CXX)
   add_dependencies(bench mpi)
 endif()
+
+include(cmake/install.cmake)
 
 if(ASSAY_TESTS)
   enable_testing()

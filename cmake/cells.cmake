@@ -1,41 +1,5 @@
 # Cells: each is one source under one row of bazel/matrix.bzl, built by the program build-cell.
-set(ASSAY_HOST_ROWS "" CACHE STRING
-  "Ranked host rows for the default build, all or best. Empty: the baseline and this processor's best")
-set(ASSAY_SECOND_COMPILER "" CACHE STRING "Such as clang++, to build the matrix's host rows again")
-
-set(matrix_file "${PROJECT_SOURCE_DIR}/bazel/matrix.bzl")
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${matrix_file}")
-file(READ "${matrix_file}" matrix)
-string(REGEX REPLACE "^.*MATRIX = " "" matrix "${matrix}")
-
-# Sets AXIS_rows to the rows' names, and for each row AXIS.NAME (its JSON) and AXIS.NAME.KEY.
-foreach(axis host device)
-  string(JSON count LENGTH "${matrix}" ${axis})
-  math(EXPR last "${count} - 1")
-  foreach(index RANGE ${last})
-    string(JSON row GET "${matrix}" ${axis} ${index})
-    string(JSON name GET "${row}" name)
-    list(APPEND ${axis}_rows ${name})
-    string(REGEX REPLACE "\n *" "" ${axis}.${name} "${row}")
-    foreach(key rank needs only)
-      string(JSON value ERROR_VARIABLE absent GET "${row}" ${key})
-      if(NOT absent)
-        string(REPLACE " " ";" ${axis}.${name}.${key} "${value}")
-      endif()
-    endforeach()
-  endforeach()
-endforeach()
-
-get_target_property(eigen Eigen3::Eigen INTERFACE_INCLUDE_DIRECTORIES)
-list(JOIN ASSAY_SANITIZER_FLAGS " " sanitize)
-set(cell_settings "eigen=${eigen}" "sanitize=${sanitize}" "strict=$<$<BOOL:${ASSAY_WERROR}>:1>"
-  ${ASSAY_CUDA_SETTINGS})
-file(GLOB cell_recipe algorithms/module.* bench/build/* bench/toolchain/machine_code.cpp
-  bench/toolchain/symbols.cpp)
-set(units cpp)
-if(CUDAToolkit_FOUND)
-  list(APPEND units cu)
-endif()
+# The functions that add cells read the variables of rows.cmake.
 
 # Adds the cell ALGO.BACKEND.IMPL.UNIT.ROW, in `folder`, to `target`. A further argument is another
 # host compiler, whose name then ends the row's.
@@ -55,82 +19,12 @@ function(assay_cell target folder source cell row)
   file(MAKE_DIRECTORY "${folder}")
   # Naming the program by its file keeps a cell from being built again whenever that is relinked.
   add_custom_command(OUTPUT "${stem}.so" BYPRODUCTS "${stem}.json" "${stem}.functions"
-    COMMAND "$<TARGET_FILE:build-cell>" "${stem}" ${source} "${${axis}.${row}}" "cxx=${compiler}"
-      ${cell_settings}
-    DEPENDS ${cell_recipe} DEPFILE "${stem}.d" WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+    COMMAND "$<TARGET_FILE:Assay::build-cell>" "${stem}" "${source}" "${${axis}.${row}}"
+      "cxx=${compiler}" ${cell_settings}
+    DEPENDS ${cell_recipe} DEPFILE "${stem}.d" WORKING_DIRECTORY "${cell_root}"
     COMMENT "Building the cell ${name}" VERBATIM)
   target_sources(${target} PRIVATE "${stem}.so")
-  set_property(TARGET ${target} APPEND PROPERTY assay_cells ${name})
-endfunction()
-
-
-# A cell that this configuration no longer builds would go stale, and still be run.
-function(assay_remove_other_cells target folder)
-  get_target_property(names ${target} assay_cells)
-  file(GLOB present RELATIVE "${folder}" "${folder}/*.*.*")
-  foreach(file IN LISTS present)
-    cmake_path(REMOVE_EXTENSION file LAST_ONLY OUTPUT_VARIABLE name)
-    if(NOT name IN_LIST names)
-      file(REMOVE "${folder}/${file}")
-    endif()
-  endforeach()
-endfunction()
-
-# Every cpu/ALGO/IMPL.cpp and gpu/ALGO/IMPL.cu is a source of cells. The slow ones come first.
-file(GLOB cell_sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" gpu/*/*.cu cpu/*/*.cpp)
-list(REVERSE cell_sources)
-if(NOT CUDAToolkit_FOUND)
-  list(FILTER cell_sources INCLUDE REGEX "^cpu/")
-endif()
-
-macro(assay_read_source_path)
-  string(REGEX MATCH "^(.+)/(.+)/(.+)\\." matched ${source})
-  set(backend ${CMAKE_MATCH_1})
-  set(algo ${CMAKE_MATCH_2})
-  set(impl ${CMAKE_MATCH_3})
-endmacro()
-
-# Sets `out` to the host rows of the default build.
-function(assay_default_rows out)
-  file(STRINGS /proc/cpuinfo features REGEX "^flags" LIMIT_COUNT 1)
-  separate_arguments(features)
-  foreach(row IN LISTS host_rows)
-    set(missing ${host.${row}.needs})
-    list(REMOVE_ITEM missing ${features})
-    if(host.${row}.rank AND NOT missing)
-      set(best ${row})
-    endif()
-    if(host.${row}.rank AND (ASSAY_HOST_ROWS STREQUAL "all" OR row IN_LIST ASSAY_HOST_ROWS))
-      list(APPEND rows ${row})
-    endif()
-  endforeach()
-  if(ASSAY_HOST_ROWS STREQUAL "best")
-    set(rows ${best})
-  elseif(NOT ASSAY_HOST_ROWS)
-    set(rows O3 ${best})
-    list(REMOVE_DUPLICATES rows)
-  endif()
-  set(${out} ${rows} PARENT_SCOPE)
-endfunction()
-
-function(assay_default_cells target folder)
-  assay_default_rows(rows)
-  list(GET rows -1 best_row)
-  foreach(source IN LISTS cell_sources)
-    assay_read_source_path()
-    set(where ${target} "${folder}" ${source})
-    if(backend STREQUAL "cpu")
-      foreach(row IN LISTS rows)
-        assay_cell(${where} ${algo}.cpu.${impl}.cpp ${row})
-      endforeach()
-    else()
-      assay_cell(${where} ${algo}.gpu.${impl}.cu O3)
-      if(impl STREQUAL "plain")
-        assay_cell(${where} ${algo}.emulated.plain.cpp ${best_row})
-      endif()
-    endif()
-  endforeach()
-  assay_remove_other_cells(${target} "${folder}")
+  set_property(GLOBAL APPEND PROPERTY "assay_cells ${folder}" ${name})
 endfunction()
 
 function(assay_host_matrix target folder source algo impl)
@@ -140,7 +34,7 @@ function(assay_host_matrix target folder source algo impl)
       continue()
     endif()
     foreach(unit IN LISTS units)
-      set(cell ${target} "${folder}" ${source} ${algo}.cpu.${impl}.${unit} ${row})
+      set(cell ${target} "${folder}" "${source}" ${algo}.cpu.${impl}.${unit} ${row})
       assay_cell(${cell})
       if(ASSAY_SECOND_COMPILER)
         assay_cell(${cell} "${ASSAY_SECOND_COMPILER}")
@@ -149,20 +43,23 @@ function(assay_host_matrix target folder source algo impl)
   endforeach()
 endfunction()
 
-# The file `cells` lists them in the order of their rows, so `bench matrix` knows what is missing.
-function(assay_matrix_cells target folder)
-  list(FILTER cell_sources EXCLUDE REGEX "/ceilings/")
-  foreach(source IN LISTS cell_sources)
-    assay_read_source_path()
-    if(backend STREQUAL "cpu")
-      assay_host_matrix(${target} "${folder}" ${source} ${algo} ${impl})
-    elseif(impl STREQUAL "plain")
-      foreach(row IN LISTS device_rows)
-        assay_cell(${target} "${folder}" ${source} ${algo}.gpu.plain.cu ${row})
-      endforeach()
-      assay_cell(${target} "${folder}" ${source} ${algo}.emulated.plain.cpp O3)
+function(assay_device_matrix target folder source algo impl)
+  foreach(row IN LISTS device_rows)
+    assay_cell(${target} "${folder}" "${source}" ${algo}.gpu.${impl}.cu ${row})
+  endforeach()
+endfunction()
+
+# Call it after a folder's last cell. The file `cells` lists them in the order of their rows, so
+# `bench matrix` knows what is missing. Any other cell would go stale and still be run, so it goes.
+function(assay_close_folder folder)
+  get_property(names GLOBAL PROPERTY "assay_cells ${folder}")
+  file(GLOB present RELATIVE "${folder}" "${folder}/*.*.*")
+  foreach(file IN LISTS present)
+    cmake_path(REMOVE_EXTENSION file LAST_ONLY OUTPUT_VARIABLE name)
+    if(NOT name IN_LIST names)
+      file(REMOVE "${folder}/${file}")
     endif()
   endforeach()
-  assay_remove_other_cells(${target} "${folder}")
-  file(GENERATE OUTPUT "${folder}/cells" CONTENT "$<JOIN:$<TARGET_PROPERTY:${target},assay_cells>,\n>\n")
+  list(JOIN names "\n" lines)
+  file(WRITE "${folder}/cells" "${lines}\n")
 endfunction()

@@ -1,10 +1,11 @@
-// build-cell STEM SOURCE ROW [NAME=VALUE...], run from the root of the source tree.
+// build-cell STEM SOURCE ROW [NAME=VALUE...], run from the root of the sources or the kit.
 //
 // STEM is a path that ends in ALGO.BACKEND.IMPL.UNIT.ROW, and ROW that row of the flag matrix as
 // JSON. It writes the module STEM.so, its manifest STEM.json, the hashes of its functions
 // STEM.functions, and its headers for make, STEM.d. The settings are the tools and folders `cxx`,
 // `nvcc`, `cuda_libraries`, `eigen` and `thrust`; the usual `architectures`; the flags to
-// `sanitize` with; and `strict`, for warnings as errors.
+// `sanitize` with; and `strict`, for warnings as errors. Each `compile` and `link` adds one word to
+// that command.
 #include "bench/build/recipe.hpp"
 #include "bench/toolchain/functions_file.hpp"
 #include "bench/toolchain/process.hpp"

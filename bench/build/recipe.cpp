@@ -2,9 +2,21 @@
 
 #include <sstream>
 
+#include "algorithms/cell.hpp"
 #include "datasets/base/fail.hpp"
 
 namespace assay {
+namespace {
+
+/// nvcc would take a comma to start another item.
+std::string for_nvcc(std::string flag) {
+  for (size_t at = 0; (at = flag.find(',', at)) != std::string::npos; at += 2) {
+    flag.insert(at, "\\");
+  }
+  return flag;
+}
+
+}  // namespace
 
 Recipe::Recipe(const Words& arguments)
     : stem_(arguments.at(0)),
@@ -12,7 +24,7 @@ Recipe::Recipe(const Words& arguments)
       row_(nlohmann::json::parse(arguments.at(2))) {
   for (const std::string& word : std::span(arguments).subspan(3)) {
     const size_t equals = word.find('=');
-    settings_[word.substr(0, equals)] = word.substr(equals + 1);
+    settings_[word.substr(0, equals)].push_back(word.substr(equals + 1));
   }
   std::istringstream name(std::filesystem::path(stem_).filename());
   for (std::string* part : {&algo_, &backend_, &impl_, &unit_}) std::getline(name, *part, '.');
@@ -22,7 +34,8 @@ Recipe::Recipe(const Words& arguments)
 }
 
 nlohmann::ordered_json Recipe::manifest() const {
-  return {{"algo", algo_},
+  return {{"interface", interface_version},
+          {"algo", algo_},
           {"backend", backend_},
           {"impl", impl_},
           {"unit", unit_},
@@ -44,15 +57,11 @@ Words Recipe::compile() const {
                          "-Wno-unknown-warning-option",
                          "-Werror"};
     return Words{setting("cxx"), "-std=c++20"} + host_flags() + (strict ? warnings : Words{}) +
-           input;
+           each("compile") + input;
   }
   Words command{setting("nvcc"), "-ccbin", setting("cxx"), "-std=c++20", "-x", "cu"};
-  for (std::string flag : host_flags()) {
-    for (size_t at = 0; (at = flag.find(',', at)) != std::string::npos; at += 2) {
-      flag.insert(at, "\\");
-    }
-    command.push_back("-Xcompiler=" + flag);
-  }
+  for (const std::string& flag : host_flags()) command.push_back("-Xcompiler=" + for_nvcc(flag));
+  for (const std::string& flag : each("compile")) command.push_back(for_nvcc(flag));
   // The .cpp unit has given the same source's warnings, without nvcc's many about Eigen.
   if (backend_ != "gpu") return command + Words{"-w"} + input;
   for (const std::string& code : architectures()) {
@@ -74,7 +83,7 @@ Words Recipe::link(const std::string& object) const {
                         "algorithms/module.cpp",
                         object,
                         "-Wl,--version-script=algorithms/module.map"} +
-                  split_words(setting("sanitize"));
+                  split_words(setting("sanitize")) + each("link");
   if (unit_ == "cpp") return command;
   const std::string libraries = setting("cuda_libraries");
   command = command + Words{"-L" + libraries, "-lcudart_static", "-ldl", "-lrt", "-pthread"};
@@ -82,9 +91,14 @@ Words Recipe::link(const std::string& object) const {
   return command + Words{"-lcublas", "-Wl,-rpath," + libraries};
 }
 
-std::string Recipe::setting(const std::string& name) const {
+Words Recipe::each(const std::string& name) const {
   const auto found = settings_.find(name);
-  return found == settings_.end() ? "" : found->second;
+  return found == settings_.end() ? Words{} : found->second;
+}
+
+std::string Recipe::setting(const std::string& name) const {
+  const Words values = each(name);
+  return values.empty() ? "" : values.back();
 }
 
 Words Recipe::architectures() const {

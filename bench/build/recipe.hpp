@@ -25,6 +25,9 @@ class Recipe {
   [[nodiscard]] Words link(const std::string& object) const;
 
  private:
+  /// Every value that a setting was given.
+  [[nodiscard]] Words each(const std::string& name) const;
+  /// The last of those.
   [[nodiscard]] std::string setting(const std::string& name) const;
   [[nodiscard]] Words architectures() const;
   [[nodiscard]] Words host_flags() const;
@@ -32,7 +35,7 @@ class Recipe {
   std::string stem_;
   std::string source_;
   nlohmann::json row_;
-  std::map<std::string, std::string> settings_;
+  std::map<std::string, Words> settings_;
   std::string algo_, backend_, impl_, unit_, row_name_;
 };
 

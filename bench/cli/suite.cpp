@@ -85,8 +85,8 @@ class SuiteRun {
                                          std::ranges::count(plan_, hash.get<std::string>()) > 0;
                                 }),
             "of other workloads or options");
-    require(stored.commit == file_["commit"], "of another commit");
-    require(stored.machine.id == file_["machine"]["id"], "of another machine");
+    require(file_["commit"] == Json(stored.commit), "of another commit");
+    require(file_["machine"]["id"] == Json(stored.machine.id), "of another machine");
     earlier["suite"]["finished"] = done.size() == plan_.size();
     earlier["notes"] = Json::array();
     for (const std::string& note : stored.notes) {

@@ -26,7 +26,9 @@ std::string replaced(std::string_view text, std::string_view old, std::string_vi
 
 std::string chart_library() {
   const char* given = std::getenv("ASSAY_CHART_JS");
-  const std::string path = given != nullptr ? given : "/usr/share/javascript/chart.js/chart.min.js";
+  std::string path = installed("share/assay/dashboard/chart.min.js");  // CMake copies it there.
+  if (!fs::exists(path)) path = "/usr/share/javascript/chart.js/chart.min.js";
+  if (given != nullptr) path = given;
   const std::string text = read_file(path);
   if (text.find("Chart.js") == std::string::npos) {
     fail(Exit::unavailable,

@@ -1,0 +1,101 @@
+# assay_add_kernel(NAME ALGO algo BACKEND cpu|gpu SOURCE file [EMULATED] [ROWS row...]
+#                  [INCLUDE_DIRECTORIES folder...] [DEFINITIONS NAME=VALUE...] [LIBRARIES library...])
+#
+# Builds a user's source into cells, which `bench --kernels BUILD_FOLDER` runs as the impl NAME.
+include("${CMAKE_CURRENT_LIST_DIR}/cells.cmake")
+
+function(assay_require_one_of keyword given)
+  if(NOT given IN_LIST ARGN)
+    list(JOIN ARGN ", " allowed)
+    message(FATAL_ERROR "assay_add_kernel: ${keyword} is \"${given}\"; it must be one of ${allowed}")
+  endif()
+endfunction()
+
+# Checks `impl` and the arguments kernel_*.
+function(assay_check_kernel)
+  if(NOT CMAKE_CXX_COMPILER)
+    message(FATAL_ERROR "assay_add_kernel needs the language CXX in project()")
+  endif()
+  if(NOT impl MATCHES "^[A-Za-z][A-Za-z0-9_-]*$" OR impl MATCHES "^(tuned|library|plain|all)$")
+    message(FATAL_ERROR "assay_add_kernel: the name is \"${impl}\"; it must be a letter and then "
+      "letters, digits, _ and -, and none of tuned, library, plain and all")
+  endif()
+  if(DEFINED kernel_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "assay_add_kernel does not take: ${kernel_UNPARSED_ARGUMENTS}")
+  endif()
+  if(NOT EXISTS "${kernel_SOURCE}" OR IS_DIRECTORY "${kernel_SOURCE}")
+    message(FATAL_ERROR "assay_add_kernel: SOURCE must name a file, and \"${kernel_SOURCE}\" is none")
+  endif()
+  file(GLOB algos RELATIVE "${cell_root}/algorithms" "${cell_root}/algorithms/*/problem.hpp")
+  list(TRANSFORM algos REPLACE "/.*" "")
+  assay_require_one_of(ALGO "${kernel_ALGO}" ${algos})
+  assay_require_one_of(BACKEND "${kernel_BACKEND}" cpu gpu)
+  if(kernel_EMULATED AND kernel_BACKEND STREQUAL "cpu")
+    message(FATAL_ERROR "assay_add_kernel: EMULATED is for BACKEND gpu")
+  endif()
+  foreach(row IN LISTS kernel_ROWS)
+    assay_require_one_of("a row" "${row}" ${${axis}_rows})
+  endforeach()
+endfunction()
+
+# Adds the folders, definitions and libraries of kernel_* to `cell_settings`.
+macro(assay_add_kernel_settings)
+  foreach(headers IN LISTS kernel_INCLUDE_DIRECTORIES)
+    cmake_path(ABSOLUTE_PATH headers NORMALIZE)
+    list(APPEND cell_settings "compile=-I${headers}")
+  endforeach()
+  list(TRANSFORM kernel_DEFINITIONS PREPEND "compile=-D")
+  # A missing make_cell or library then stops the build, and not the run.
+  list(APPEND cell_settings ${kernel_DEFINITIONS} link=-Wl,--no-undefined)
+  foreach(library IN LISTS kernel_LIBRARIES)
+    if(TARGET "${library}")
+      set(library "$<TARGET_LINKER_FILE:${library}>")
+    elseif(NOT IS_ABSOLUTE "${library}")
+      list(APPEND cell_settings "link=-l${library}")
+      continue()
+    endif()
+    list(APPEND cell_settings "link=${library}" "link=-Wl,-rpath,$<PATH:GET_PARENT_PATH,${library}>")
+    list(APPEND cell_recipe "${library}")
+  endforeach()
+endmacro()
+
+function(assay_add_kernel impl)
+  cmake_parse_arguments(PARSE_ARGV 1 kernel EMULATED "ALGO;BACKEND;SOURCE"
+    "ROWS;INCLUDE_DIRECTORIES;DEFINITIONS;LIBRARIES")
+  include("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/rows.cmake") # Here, so that its variables stay here.
+  set(axis host)
+  if(kernel_BACKEND STREQUAL "gpu")
+    set(axis device)
+  endif()
+  set(kernel_SOURCE "${kernel_SOURCE}")
+  cmake_path(ABSOLUTE_PATH kernel_SOURCE NORMALIZE)
+  assay_check_kernel()
+
+  if(kernel_ROWS)
+    # Every machine runs O3, and it is the base of the device rows' ratios.
+    set(others ${${axis}_rows})
+    list(REMOVE_ITEM others O3 ${kernel_ROWS})
+    list(REMOVE_ITEM ${axis}_rows ${others})
+    foreach(row IN LISTS kernel_ROWS)
+      unset(${axis}.${row}.only)
+    endforeach()
+  endif()
+
+  # The folder closes after the project's last kernel.
+  set(folder "${CMAKE_BINARY_DIR}/lib/assay/cells")
+  cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CANCEL_CALL assay_kernels)
+  cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" ID assay_kernels
+    CALL assay_close_folder "${CMAKE_BINARY_DIR}/lib/assay/cells")
+
+  set(target ${kernel_ALGO}.${kernel_BACKEND}.${impl})
+  add_custom_target(${target} ALL)
+  if(axis STREQUAL "device" AND NOT ASSAY_CUDA_SETTINGS)
+    message(STATUS "Assay: ${target} is left out, as it needs the CUDA toolkit")
+    return()
+  endif()
+  assay_add_kernel_settings()
+  cmake_language(CALL assay_${axis}_matrix ${target} "${folder}" "${kernel_SOURCE}" ${kernel_ALGO} ${impl})
+  if(kernel_EMULATED)
+    assay_cell(${target} "${folder}" "${kernel_SOURCE}" ${kernel_ALGO}.emulated.${impl}.cpp O3)
+  endif()
+endfunction()

@@ -63,19 +63,6 @@ class Workload {
   virtual bool write(ConstBytes /*answer*/, const Replay& /*replay*/) { return false; }
 };
 
-struct Option {
-  const char* name;
-  const char* value;
-  const char* help;
-};
-
-/// The options of any algorithm that reads a table.
-inline constexpr Option drop_option{"drop", "A,B", "leave these columns out"};
-inline constexpr Option header_option{"header", "yes|no",
-                                      "whether the first row of the file is names"};
-inline constexpr Option delimiter_option{"delimiter", "NAME",
-                                         "comma, semicolon, tab, bar or space"};
-
 /// The workloads of the flag matrix, as NAME=VALUE words: small enough for unoptimised code.
 struct Trial {
   const char* host = "";
@@ -100,6 +87,7 @@ struct Algorithm {
 };
 
 std::span<const Algorithm> catalog();
+Names algorithm_names();
 const Algorithm& find_algorithm(const std::string& name);
 
 }  // namespace assay

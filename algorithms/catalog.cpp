@@ -1,11 +1,10 @@
+#include <algorithm>
 #include <array>
 
 #include "algorithms/algorithm.hpp"
 #include "algorithms/itemsets/workload.hpp"
 #include "algorithms/kmeans/workload.hpp"
 #include "algorithms/vector/workload.hpp"
-#include "datasets/base/fail.hpp"
-#include "datasets/text/fields.hpp"
 
 namespace assay {
 
@@ -18,13 +17,15 @@ std::span<const Algorithm> catalog() {
   return algorithms;
 }
 
+Names algorithm_names() {
+  Names names;
+  for (const Algorithm& algorithm : catalog()) names.emplace_back(algorithm.name);
+  return names;
+}
+
 const Algorithm& find_algorithm(const std::string& name) {
-  std::vector<std::string> names;
-  for (const Algorithm& algorithm : catalog()) {
-    if (algorithm.name == name) return algorithm;
-    names.emplace_back(algorithm.name);
-  }
-  fail(Exit::usage, "--algo is {}; it must be one of {}", printable(name), fmt::join(names, ", "));
+  require_one_of("algo", name, algorithm_names());
+  return *std::ranges::find(catalog(), name, &Algorithm::name);
 }
 
 }  // namespace assay

@@ -34,14 +34,14 @@ std::optional<u64> parse_count(std::string text) {
   return value;
 }
 
-void require_one_of(const std::string& name, const std::string& given,
-                    std::initializer_list<std::string_view> allowed) {
-  if (std::ranges::find(allowed, given) != allowed.end()) return;
-  fail(Exit::usage, "--{} is {}; it must be one of {}", name, printable(given),
-       fmt::join(allowed, ", "));
-}
-
 }  // namespace
+
+Names words_in(std::string_view value) {
+  std::vector<std::string_view> alternatives;
+  split(value, '|', alternatives);
+  std::erase_if(alternatives, [](std::string_view word) { return word != lowered(word); });
+  return {alternatives.begin(), alternatives.end()};
+}
 
 std::optional<std::string> Settings::text(const std::string& name) const {
   const auto found = values_.find(name);
@@ -77,11 +77,15 @@ std::optional<u64> Settings::size(const std::string& name) const {
   return static_cast<u64>(bytes);
 }
 
-std::optional<std::string> Settings::choice(const std::string& name,
-                                            std::initializer_list<std::string_view> choices) const {
+std::optional<std::string> Settings::choice(const std::string& name, const Names& allowed) const {
   auto given = text(name);
-  if (given) require_one_of(name, *given, choices);
+  if (given) require_one_of(name, *given, allowed);
   return given;
+}
+
+std::optional<std::string> Settings::choice(const std::string& name,
+                                            std::span<const Option> options) const {
+  return choice(name, words_in(std::ranges::find(options, name, &Option::name)->value));
 }
 
 std::vector<std::string> Settings::list(const std::string& name) const {
@@ -93,15 +97,14 @@ std::vector<std::string> Settings::list(const std::string& name) const {
   return items;
 }
 
-std::vector<std::string> Settings::choices(const std::string& name,
-                                           std::initializer_list<std::string_view> allowed) const {
+Names Settings::choices(const std::string& name, const Names& allowed) const {
   std::vector<std::string> items = list(name);
   for (const std::string& item : items) require_one_of(name, item, allowed);
   return items;
 }
 
 std::optional<Dtype> Settings::dtype() const {
-  const auto name = choice("dtype", {"f32", "f64"});
+  const auto name = choice("dtype", words_in(dtype_value));
   if (!name) return std::nullopt;
   return *name == "f32" ? Dtype::f32 : Dtype::f64;
 }
@@ -112,6 +115,12 @@ Settings Settings::with(const std::string& name, std::string value) const {
   return changed;
 }
 
+Settings Settings::without(std::span<const Option> options) const {
+  Settings rest = *this;
+  for (const Option& option : options) rest.values_.erase(option.name);
+  return rest;
+}
+
 u64 Settings::rows_to_generate(u64 usual, u64 least) const {
   const auto rows = count("rows");
   const u64 n = count("n", least).value_or(rows.value_or(usual));
@@ -119,13 +128,13 @@ u64 Settings::rows_to_generate(u64 usual, u64 least) const {
 }
 
 std::optional<char> Settings::delimiter() const {
-  const auto name = choice("delimiter", {"comma", "semicolon", "tab", "bar", "space"});
+  const auto name = choice("delimiter", words_in(delimiter_option.value));
   if (!name) return std::nullopt;
   return std::ranges::find(delimiters, *name, &Delimiter::name)->mark;
 }
 
 std::optional<bool> Settings::header() const {
-  const auto answer = choice("header", {"yes", "no"});
+  const auto answer = choice("header", words_in(header_option.value));
   if (!answer) return std::nullopt;
   return *answer == "yes";
 }

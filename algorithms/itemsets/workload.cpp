@@ -38,12 +38,12 @@ constexpr std::array options{
     Option{"min-support", "SHARE", "such as 0.02 or 2% (generated: sparse 0.05%, dense 5%)"},
     Option{"min-count", "N", "the same, as a number of baskets"},
     Option{"max-length", "N", "leave out longer sets"},
-    Option{"kind", "KIND", "all (the default), closed or maximal"},
+    Option{"kind", "all|closed|maximal", "the sets to find (all)"},
     Option{"n", "N", "baskets to generate (1M)"},
-    Option{"data", "KIND", "sparse (the default) or dense"},
+    Option{"data", "sparse|dense", "sparse (the default) or dense"},
     Option{"items", "I", "items to generate (sparse: 1000; dense: 64)"},
     Option{"basket-size", "T", "the mean size to generate (sparse: 10; dense: 24)"},
-    Option{"format", "NAME", "fimi, baskets, long or onehot (default: what the file looks like)"},
+    Option{"format", "fimi|baskets|long|onehot", "of the file (default: what the file looks like)"},
     Option{"columns", "A,B", "long: the basket's columns, then the item's; onehot: the items"},
     drop_option,
     header_option,
@@ -53,16 +53,16 @@ constexpr std::array options{
 };
 
 const Preset& preset_in(const Settings& settings) {
-  return settings.choice("data", {"sparse", "dense"}) == "dense" ? dense : sparse;
+  return settings.choice("data", options) == "dense" ? dense : sparse;
 }
 
 Baskets load_baskets(const Settings& settings) {
   if (const auto path = settings.text("input")) {
     settings.forbid({"n", "data", "items", "basket-size"},
                     "is for generated data, and --input names a file");
-    return read_baskets(*path, {settings.choice("format", {"fimi", "baskets", "long", "onehot"}),
-                                settings.delimiter(), settings.header(), settings.list("columns"),
-                                settings.list("drop")});
+    return read_baskets(
+        *path, {settings.choice("format", options), settings.delimiter(), settings.header(),
+                settings.list("columns"), settings.list("drop")});
   }
   settings.forbid({"format", "columns", "drop", "header", "delimiter"}, "needs --input");
   QuestModel model = preset_in(settings).model;
@@ -183,7 +183,7 @@ class ItemsetsWorkload final : public Workload {
   void read_query(const Settings& settings) {
     problem_.max_length =
         static_cast<u32>(std::min<u64>(settings.count("max-length").value_or(no_item), no_item));
-    const auto kind = settings.choice("kind", {"all", "closed", "maximal"}).value_or("all");
+    const auto kind = settings.choice("kind", options).value_or("all");
     problem_.kind = static_cast<Kind>(std::ranges::find(kind_names, kind) - kind_names.begin());
   }
 

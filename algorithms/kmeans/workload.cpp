@@ -30,15 +30,15 @@ constexpr std::array options{
     Option{"k", "K", "clusters (64 for generated data)"},
     Option{"n", "N", "points to generate (1M)"},
     Option{"dims", "D", "dimensions to generate (16)"},
-    Option{"data", "KIND", "blobs (the default) or uniform"},
-    Option{"dtype", "TYPE", "f32 or f64 (generated: f32; text: f64; .npy: its own)"},
-    Option{"init", "START", "kmeans++ (the default), first, or a file of centroids"},
+    Option{"data", "blobs|uniform", "blobs (the default) or uniform"},
+    Option{"dtype", dtype_value, "the precision (generated: f32; text: f64; .npy: its own)"},
+    Option{"init", "kmeans++|first|FILE", "the starting centroids (kmeans++)"},
     Option{"iterations", "N", "rounds (generated: 20; a file: until no label changes, or 300)"},
     Option{"columns", "A,B", "use only these columns, by name or number"},
     drop_option,
     header_option,
     delimiter_option,
-    Option{"decimal", "NAME", "point or comma"},
+    Option{"decimal", "point|comma", "the decimal mark"},
     Option{"output", "DIR", "write labels.csv and centroids.csv here"},
     Option{"save-data", "FILE.npy", "save the points, as read or generated"},
 };
@@ -48,7 +48,7 @@ ReadOptions read_options(const Settings& settings) {
   read.ranks = &job_ranks();
   read.delimiter = settings.delimiter();
   read.header = settings.header();
-  if (const auto name = settings.choice("decimal", {"point", "comma"})) {
+  if (const auto name = settings.choice("decimal", options)) {
     read.decimal = *name == "point" ? '.' : ',';
   }
   return read;
@@ -114,9 +114,10 @@ class KmeansWorkload final : public Workload {
   }
 
   /// Each assignment reads the points. `tuned` reads 16-bit copies, and its arithmetic is on units
-  /// whose ceilings are not measured.
+  /// whose ceilings are not measured. What a user's kernel reads is not known.
   [[nodiscard]] std::optional<Effort> effort(const std::string& impl) const override {
     const bool tuned = impl == "tuned";
+    if (!tuned && impl != "library" && impl != "plain") return std::nullopt;
     const size_t values = problem_.n * problem_.dims;
     const size_t held = values * (tuned ? 2 : size_of(problem_.dtype));
     const double passes = problem_.rounds + 1.0;
@@ -179,6 +180,11 @@ class KmeansWorkload final : public Workload {
   /// Returns the start if it is a file.
   std::optional<Points> load_points_and_start(const Settings& settings) {
     const bool start_is_file = init_ != "kmeans++" && init_ != "first";
+    if (start_is_file && !std::filesystem::exists(init_)) {
+      const std::string hint = suggestion(init_, {"kmeans++", "first"});
+      if (!hint.empty())
+        fail(Exit::usage, "--init is {}, and no file has that name{}", init_, hint);
+    }
     std::optional<Points> start;
     const auto read_start = [&] {
       if (start_is_file)
@@ -197,7 +203,7 @@ class KmeansWorkload final : public Workload {
     } else {
       settings.forbid({"columns", "drop", "header", "delimiter", "decimal"}, "needs --input");
       read_start();
-      source_ = settings.choice("data", {"blobs", "uniform"}).value_or("blobs");
+      source_ = settings.choice("data", options).value_or("blobs");
       const u64 rows =
           std::max(settings.rows_to_generate(default_n), settings.has("rows") ? problem_.k : 0);
       const u64 n = std::min(rows, settings.count("n").value_or(rows));

@@ -18,23 +18,28 @@ namespace {
 
 constexpr u64 default_n = 32'000'000;
 
+Names op_names(const Settings& /*settings*/) {
+  Names names;
+  for (const Operation& operation : operations) names.emplace_back(operation.name);
+  names.emplace_back("all");
+  return names;
+}
+
 constexpr std::array options{
     Option{"op", "NAME",
-           "copy, scale, add, triad (the default), axpy, dot, sum, nrm2, scan, a list, or all"},
+           "copy, scale, add, triad (the default), axpy, dot, sum, nrm2, scan, a list, or all",
+           op_names},
     Option{"n", "N", "elements (32M)"},
-    Option{"dtype", "TYPE", "f32 (the default) or f64"},
-    Option{"data", "KIND", "uniform (the default: 0 to 1), signed (-1 to 1) or ones"},
+    Option{"dtype", dtype_value, "the precision (f32)"},
+    Option{"data", "uniform|signed|ones",
+           "uniform (the default: 0 to 1), signed (-1 to 1) or ones"},
     Option{"magnitude", "X", "multiply the data by this (1)"},
-    Option{"cache", "STATE", "warm (the default), or cold: emptied before each run"},
+    Option{"cache", "warm|cold", "cold empties it before each run (warm)"},
 };
 
 std::vector<Settings> variants(const Settings& settings) {
-  std::vector<std::string> names = settings.list("op");
+  Names names = settings.choices("op", op_names(settings));
   if (names.empty()) names = {"triad"};
-  for (const std::string& name : names) {
-    if (name == "all" || std::ranges::count(operations, name, &Operation::name) > 0) continue;
-    fail(Exit::usage, "--op is {}; it must be {}", printable(name), options[0].help);
-  }
   std::vector<Settings> each;
   for (const Operation& operation : operations) {
     if (std::ranges::count(names, "all") + std::ranges::count(names, operation.name) > 0) {
@@ -48,8 +53,7 @@ class VectorWorkload final : public Workload {
  public:
   /// `settings` is one of the `variants`.
   explicit VectorWorkload(const Settings& settings)
-      : data_(settings.choice("data", {"uniform", "signed", "ones"}).value_or("uniform")),
-        seed_(settings.seed()) {
+      : data_(settings.choice("data", options).value_or("uniform")), seed_(settings.seed()) {
     settings.forbid({"input"}, "is not for vector, whose speed does not depend on the values");
     const auto* named = std::ranges::find(operations, settings.text("op"), &Operation::name);
     const u64 whole = settings.rows_to_generate(default_n, 0);
@@ -57,7 +61,7 @@ class VectorWorkload final : public Workload {
     problem_ = {share.count,
                 static_cast<Op>(named - operations.begin()),
                 settings.dtype().value_or(Dtype::f32),
-                settings.choice("cache", {"warm", "cold"}) == "cold",
+                settings.choice("cache", options) == "cold",
                 share.first,
                 whole};
     // The harness and the cell each hold the vectors, and repeats need a second answer.

@@ -45,6 +45,6 @@ Exit doctor_command(const Settings& settings);
 std::span<const Option> doctor_options();
 
 /// `bench list`
-Exit list_command();
+Exit list_command(const Settings& settings);
 
 }  // namespace assay

@@ -12,7 +12,8 @@ namespace {
 constexpr std::array own_options{
     Option{"min-effect", "SHARE", "the least change that counts, as 5% or 0.05 (5%)"},
     Option{"markdown", "FILE", "write a summary for a pull request; - is standard output"},
-    Option{"suite", "NAME|FILE", "folders: the workloads, unless --algo gives one (smoke)"},
+    Option{"suite", "NAME|FILE", "folders: the workloads, unless --algo gives one (smoke)",
+           [](const Settings&) { return suite_names(); }},
     Option{"rounds", "N", "folders: the least processes a side (CPU: 20; GPU: 10)"},
     Option{"spread", "SHARE", "files: the least standard deviation between runs (3%)"},
     findings_option};
@@ -30,16 +31,9 @@ double share_in(const Settings& settings, const char* name, double otherwise) {
   return percent ? value / 100 : value;
 }
 
-/// What is left for the workloads.
-Settings run_settings(const Settings& settings) {
-  Settings::Values values = settings.values();
-  for (const Option& option : own_options) values.erase(option.name);
-  return Settings(values);
-}
-
 gate::Comparison on_folders(const Builds& builds, const Settings& settings, double bound) {
   settings.forbid({"spread", "output", "save-data", "once", "repeats"}, "is not for build folders");
-  const Settings given = run_settings(settings);
+  const Settings given = settings.without(own_options);
   if (given.has("algo")) settings.forbid({"suite"}, "cannot go with --algo");
   refuse_pipe(given, "a second pass reads --input again");
   const std::vector<SuiteEntry> workloads =
@@ -52,7 +46,7 @@ gate::Comparison on_files(const std::string& before, const std::string& after,
                           const Settings& settings, double bound) {
   for (const auto& option : settings.values()) {
     const std::string& name = option.first;
-    if (name == "suite" || name == "rounds" || run_settings(settings).has(name)) {
+    if (name == "suite" || name == "rounds" || settings.without(own_options).has(name)) {
       fail(Exit::usage, "--{} is for build folders, and these are files", name);
     }
   }

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "bench/cli/commands.hpp"
+#include "bench/cli/selection.hpp"
 #include "bench/cli/suite_file.hpp"
 #include "bench/measure/cells.hpp"
 #include "bench/measure/machine.hpp"
@@ -18,7 +19,7 @@ std::string availability(const CellFile& cell, const std::vector<CellFile>& cell
 
 }  // namespace
 
-Exit list_command() {
+Exit list_command(const Settings& settings) {
   std::vector<TextRow> algorithms;
   for (const Algorithm& algorithm : catalog()) {
     algorithms.push_back({"", algorithm.name, algorithm.summary});
@@ -26,7 +27,7 @@ Exit list_command() {
   std::vector<TextRow> suites;
   for (const std::string& name : suite_names())
     suites.push_back({"", name, read_suite(name).summary});
-  const std::vector<CellFile> cells = find_cells();
+  const std::vector<CellFile> cells = cells_in(settings);
   std::vector<TextRow> table{{"", "algo", "backend", "impl", "unit", "flags"}};
   for (const CellFile& cell : cells) {
     table.push_back(

@@ -2,6 +2,7 @@
 #include <cstdio>
 
 #include "bench/cli/commands.hpp"
+#include "bench/cli/completion.hpp"
 #include "bench/measure/worker.hpp"
 #include "bench/ranks/launched.hpp"
 #include "datasets/base/fail.hpp"
@@ -11,18 +12,6 @@
 namespace assay {
 namespace {
 
-constexpr const char* examples = R"(Examples:
-  bench --algo kmeans
-  bench --algo kmeans --n 4M --dims 32 --k 256 --impl all --json result.json
-  bench --algo kmeans --input customers.csv --k 5 --once --output clusters
-  bench --algo itemsets --input baskets.csv --min-support 2% --once --output sets.csv
-  bench --algo vector --op all --impl tuned,library
-  bench sweep --algo kmeans --input customers.csv --k 5
-    bench matrix --algo kmeans
-  bench suite smoke --json smoke.json
-  bench report smoke.json --format latex
-  bench compare old/build new/build)";
-
 /// An option that several algorithms have is listed under the first, with each one's help.
 void declare(CLI::App& app, std::span<const Option> options, const std::string& group,
              Settings::Values& values) {
@@ -30,6 +19,9 @@ void declare(CLI::App& app, std::span<const Option> options, const std::string& 
     const std::string flag = std::string("--") + option.name;
     if (CLI::Option* known = app.get_option_no_throw(flag)) {
       const std::string help = known->get_description();
+      if (const std::string value = known->get_type_name(); value != option.value) {
+        known->type_name(words_in(value).empty() ? value + '|' + option.value : "NAME");
+      }
       if (help != option.help)
         known->description(fmt::format("{}\n{}: {}", help, group, option.help));
       continue;
@@ -44,87 +36,49 @@ void declare(CLI::App& app, std::span<const Option> options, const std::string& 
   }
 }
 
+void declare(CLI::App& app, const Command& command, Words& operands, Settings::Values& values) {
+  declare(app, command.options, "Options", values);
+  if (command.most_operands == 0) return;
+  app.add_option(command.operand.name, operands, command.operand.help)
+      ->type_name("")
+      ->expected(command.least_operands > 0 ? command.least_operands : 1, command.most_operands)
+      ->required(command.least_operands > 0);
+}
+
 Exit dispatch(int argc, char** argv) {
-  CLI::App app("Assay: verified CPU-versus-GPU data-mining benchmarks.", "bench");
-  app.footer(examples);
+  const Command& plain_run = command_table().front();
+  CLI::App app(plain_run.summary, "bench");
   app.set_version_flag("--version", fmt::format("Assay {} ({})", version, commit));
+  Words operands;
   Settings::Values values;
   declare(app, run_options(), "Running", values);
   for (const Algorithm& algorithm : catalog()) {
     declare(app, algorithm.options, algorithm.name, values);
   }
-  CLI::App* explain = app.add_subcommand("explain", "Find why one build is slower than another");
-  std::vector<std::string> sources;
-  explain->add_option("SOURCE", sources, "the program's source files; none, to read logs");
-  declare(*explain, explain_options(), "Options", values);
-  explain->footer(R"(Examples:
-  bench explain miner.cpp --a 'g++' --b 'nvcc -x cu -O2' --run '{exe} data.txt'
-  bench explain --a make.log --b build/compile_commands.json)");
-  CLI::App* site = app.add_subcommand("dashboard", "Make a static site from result files");
-  std::string site_folder;
-  site->footer("")->add_option("DIR", sources, "result files, or folders of them")->required();
-  site->add_option("--out", site_folder, "the folder for index.html")->type_name("DIR")->required();
-  CLI::App* doctor =
-      app.add_subcommand("doctor", "Check the machine and its toolchain")->footer("");
-  declare(*doctor, doctor_options(), "Options", values);
-  const CLI::App* list =
-      app.add_subcommand("list", "Show the algorithms, the suites and the cells built");
-  CLI::App* sweep =
-      app.add_subcommand("sweep", "Time growing sizes, and find where the GPU starts to win");
-  double budget = 45;
-  sweep->fallthrough()->footer(
-      "It takes the options of a run; see `bench --help`. --n or --input is the largest size.");
-  sweep->add_option("--budget", budget, "start no size that would end later than this (45)")
-      ->type_name("SECONDS")
-      ->check(CLI::PositiveNumber);
-  CLI::App* matrix = app.add_subcommand("matrix", "Time the flag matrix, .cpp beside .cu");
-  MatrixOptions matrix_options;
-  matrix->fallthrough()->footer(
-      "It takes the options of a run; see `bench --help`. --backend, --impl and --flags take "
-      "lists.");
-  matrix->add_option("--rounds", matrix_options.rounds, "processes for each cell (CPU: 10; GPU: 6)")
-      ->type_name("N")
-      ->check(CLI::Range(3, 1000));
-  matrix->add_flag("--aa", matrix_options.against_itself,
-                   "compare each cell with itself, to test this machine's noise");
-  std::vector<std::string> paths;
-  CLI::App* suite = app.add_subcommand("suite", "Time a fixed list of workloads");
-  bool resume = false;
-  suite->fallthrough()->footer(
-      "It also takes --json, --backend, --impl, --threads and the like; see `bench --help`.");
-  suite->add_option("SUITE", paths, "a name that `bench list` gives, or a file")
-      ->required()
-      ->expected(1);
-  suite->add_flag("--resume", resume, "go on from the rows that an interrupted run left in --json");
-  CLI::App* report = app.add_subcommand("report", "Make tables of result files")->footer("");
-  report->add_option("PATH", paths, "result files, or folders of them")->required();
-  declare(*report, report_options(), "Options", values);
-  CLI::App* compare = app.add_subcommand("compare", "Find whether the new build or run is slower");
-  compare->fallthrough()->footer(
-      "With folders it also takes the options of a run; see `bench --help`.\n"
-      "It exits with 0 for no regression, 5 for one, 6 if it cannot tell, and 1 for a wrong "
-      "answer.");
-  compare->add_option("OLD_AND_NEW", paths, "two build folders, or two result files")
-      ->required()
-      ->expected(2);
-  declare(*compare, compare_options(), "Options", values);
+  for (const Command& command : command_table().subspan(1)) {
+    declare(*app.add_subcommand(command.name, command.summary)->fallthrough(command.measures),
+            command, operands, values);
+  }
+  app.require_subcommand(0, 1);
+  const auto chosen = [&]() -> const Command& {
+    return command_named(app.get_subcommands().empty() ? "" : app.get_subcommands()[0]->get_name());
+  };
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
-    return job_ranks().index > 0 || app.exit(error) == 0 ? Exit::ok : Exit::usage;
+    if (job_ranks().index > 0) return Exit::ok;
+    Words stray = app.remaining(true);
+    std::erase(stray, "--");
+    if (error.get_exit_code() != 0 && !stray.empty()) refuse_word(chosen(), stray[0]);
+    const int status = app.exit(error);
+    // As CLI11's own footer, long examples would be broken across lines.
+    if (error.get_name() == "CallForHelp") fmt::print("{}\n", chosen().footer());
+    return status == 0 ? Exit::ok : Exit::usage;
   }
-  if (job_ranks().count > 1 && !app.get_subcommands().empty()) {
+  if (job_ranks().count > 1 && &chosen() != &plain_run) {
     fail(Exit::usage, "under mpirun, only `bench --algo` runs");
   }
-  if (*suite) return suite_command(paths.at(0), Settings(values), resume);
-  if (*report) return report_command(paths, Settings(values));
-  if (*compare) return compare_command(paths.at(0), paths.at(1), Settings(values));
-  if (*matrix) return matrix_command(Settings(values), matrix_options);
-  if (*explain) return explain_command(sources, Settings(values));
-  if (*site) return dashboard_command(sources, site_folder);
-  if (*doctor) return doctor_command(Settings(values));
-  if (*sweep) return sweep_command(Settings(values), budget);
-  return *list ? list_command() : run_command(Settings(values));
+  return chosen().run(operands, Settings(values));
 }
 
 struct Fault {
@@ -152,6 +106,10 @@ int run_program(int argc, char** argv) {
   try {
     if (argc == 3 && argv[1] == worker_command) {
       run_worker(argv[2]);
+      return 0;
+    }
+    if (argc > 1 && argv[1] == complete_command) {
+      fmt::print("{}", completions({argv + 2, argv + argc}));
       return 0;
     }
     ranks = join_ranks();

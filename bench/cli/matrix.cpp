@@ -101,6 +101,7 @@ class MatrixRun {
       if (exit == Exit::unavailable) {
         skipped_.push_back(fmt::format("skipped {}: {}", entrant.cell.module.stem().string(),
                                        row.value("reason", "")));
+        if (entrant.cell.users && entrant.cell.backend != "gpu") status_ = worse(status_, exit);
         continue;
       }
       if (!entrant.ratios.empty()) {

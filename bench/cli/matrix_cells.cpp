@@ -1,8 +1,8 @@
 #include "bench/cli/matrix_cells.hpp"
 
 #include <algorithm>
-#include <set>
 
+#include "bench/cli/selection.hpp"
 #include "bench/measure/machine.hpp"
 #include "bench/toolchain/command.hpp"
 #include "datasets/base/fail.hpp"
@@ -13,25 +13,53 @@ namespace assay {
 namespace {
 
 constexpr const char* how_to_build =
-    "`scripts/bench matrix` builds them, as do the CMake target `matrix` and Bazel's `//:matrix`";
+    "in Assay's source tree, `scripts/bench matrix` builds them, as do the CMake target `matrix` "
+    "and Bazel's `//:matrix`; `cmake --install` and `cpack` then take them along";
 
-/// The built cells in the order of their rows, which the build lists in the file `cells`.
-std::vector<CellFile> built_cells(Words& notes) {
-  const std::filesystem::path folder = cell_folder("matrix");
-  std::vector<CellFile> cells;
-  if (std::filesystem::exists(folder)) cells = find_cells(folder);
-  if (cells.empty()) {
-    fail(Exit::unavailable, "{} has no cells of the matrix; {}", folder.string(), how_to_build);
-  }
-  Words listed = split_words(read_file(folder / "cells"));
+/// Puts one folder's cells in the order of their rows, which the build lists in the file `cells`.
+/// Returns the names of those that are listed and not built.
+Words order_as_listed(std::vector<CellFile>& cells) {
+  Words listed = split_words(read_file(cells.front().module.parent_path() / "cells"));
   std::ranges::stable_sort(cells, {}, [&](const CellFile& cell) {
     return std::ranges::find(listed, cell.module.stem().string());
   });
   for (const CellFile& cell : cells) std::erase(listed, cell.module.stem().string());
-  if (!listed.empty()) {
-    notes.push_back(fmt::format("{} cells are missing, such as {}; {}", listed.size(), listed[0],
+  return listed;
+}
+
+/// Our cells of the matrix. Beside a user's kernels, those of the default build can stand in.
+std::vector<CellFile> built_cells(bool beside_kernels, Words& notes) {
+  const std::filesystem::path folder = cell_folder("matrix");
+  std::vector<CellFile> cells;
+  if (std::filesystem::exists(folder)) cells = find_cells(folder);
+  if (cells.empty()) {
+    if (!beside_kernels) {
+      fail(Exit::unavailable, "{} has no cells of the matrix; {}", folder.string(), how_to_build);
+    }
+    notes.push_back(fmt::format("our matrix's cells are missing, so the default ones stand in; {}",
+                                how_to_build));
+    return find_cells();
+  }
+  if (const Words missing = order_as_listed(cells); !missing.empty()) {
+    notes.push_back(fmt::format("{} cells are missing, such as {}; {}", missing.size(), missing[0],
                                 how_to_build));
   }
+  return cells;
+}
+
+/// Ours, and then the user's kernels; with those, only their algorithms unless --algo names one.
+std::vector<CellFile> candidate_cells(const Settings& settings, Words& notes) {
+  std::vector<CellFile> kernels = kernels_in(settings);
+  std::vector<CellFile> cells = built_cells(!kernels.empty(), notes);
+  if (kernels.empty()) return cells;
+  if (const Words missing = order_as_listed(kernels); !missing.empty()) {
+    notes.push_back(fmt::format("{} cells of your kernels are not built, such as {}",
+                                missing.size(), missing[0]));
+  }
+  std::erase_if(cells, [&](const CellFile& cell) {
+    return !settings.has("algo") && std::ranges::count(kernels, cell.algo, &CellFile::algo) == 0;
+  });
+  std::ranges::move(kernels, std::back_inserter(cells));
   return cells;
 }
 
@@ -40,12 +68,11 @@ void keep_named(std::vector<CellFile>& cells, const Settings& settings, const ch
                 std::string CellFile::* field) {
   const Words wanted = settings.list(name);
   if (wanted.empty() || std::ranges::count(wanted, "all") > 0) return;
-  std::set<std::string> present;
-  for (const CellFile& cell : cells) present.insert(cell.*field);
+  const Names present = values_of(cells, field);
   for (const std::string& value : wanted) {
-    if (present.contains(value)) continue;
-    fail(Exit::unavailable, "--{} is {}, and the cells to choose from have {}", name,
-         printable(value), fmt::join(present, ", "));
+    if (std::ranges::count(present, value) > 0) continue;
+    fail(Exit::unavailable, "--{} is {}, and the cells to choose from have {}{}", name,
+         printable(value), fmt::join(present, ", "), suggestion(value, present));
   }
   std::erase_if(cells,
                 [&](const CellFile& cell) { return std::ranges::count(wanted, cell.*field) == 0; });
@@ -54,7 +81,7 @@ void keep_named(std::vector<CellFile>& cells, const Settings& settings, const ch
 }  // namespace
 
 MatrixCells::MatrixCells(const Settings& settings) {
-  cells_ = built_cells(notes_);
+  cells_ = candidate_cells(settings, notes_);
   keep_named(cells_, settings, "algo", &CellFile::algo);
   keep_named(cells_, settings, "backend", &CellFile::backend);
   keep_named(cells_, settings, "impl", &CellFile::impl);
@@ -79,8 +106,8 @@ std::vector<Heat> MatrixCells::heats(const std::string& algo, bool device,
     if (cell.algo != algo || (cell.backend == "gpu") != device) continue;
     const auto heat = std::ranges::find_if(heats, [&](const Heat& other) {
       const CellFile& first = other[0].cell;
-      return device || std::tie(first.backend, first.impl, first.flags) ==
-                           std::tie(cell.backend, cell.impl, cell.flags);
+      return std::tie(first.backend, first.impl) == std::tie(cell.backend, cell.impl) &&
+             (device || first.flags == cell.flags);
     });
     if (against_itself) {
       heats.push_back({{cell}, {cell}});

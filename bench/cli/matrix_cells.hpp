@@ -9,8 +9,8 @@ class MatrixCells {
  public:
   explicit MatrixCells(const Settings& settings);
 
-  /// The .cpp and .cu units of each host row, or all the device rows; or each cell twice. The most
-  /// trusted come first.
+  /// The .cpp and .cu units of each host row, or an impl's device rows; or each cell twice. The
+  /// most trusted come first.
   [[nodiscard]] std::vector<Heat> heats(const std::string& algo, bool device,
                                         bool against_itself) const;
   /// What is left out, and why.

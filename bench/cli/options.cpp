@@ -3,6 +3,7 @@
 #include <omp.h>
 
 #include "bench/cli/commands.hpp"
+#include "bench/cli/selection.hpp"
 #include "bench/ranks/launched.hpp"
 #include "datasets/base/fail.hpp"
 #include "datasets/base/shares.hpp"
@@ -11,10 +12,15 @@ namespace assay {
 namespace {
 
 constexpr std::array common_options{
-    Option{"algo", "NAME", "the algorithm; `bench list` names them"},
-    Option{"backend", "NAME", "cpu, gpu, emulated or all (default: cpu and, if there is one, gpu)"},
-    Option{"impl", "NAME", "tuned (the default), library, plain, a list of those, or all"},
-    Option{"flags", "ROW", "use the cells of this row of the flag matrix (default: the best)"},
+    Option{"algo", "NAME", "the algorithm; `bench list` names them",
+           [](const Settings&) { return algorithm_names(); }},
+    Option{"backend", "cpu|gpu|emulated|all",
+           "where to run (default: cpu and, if there is one, gpu)"},
+    Option{"impl", "NAME", "tuned (the default), library, plain, a kernel of yours, a list, or all",
+           impl_names},
+    kernels_option,
+    Option{"flags", "ROW", "use the cells of this row of the flag matrix (default: the best)",
+           row_names},
     Option{"input", "FILE", "your data; - is standard input (default: generated data)"},
     Option{"rows", "N", "use a seeded sample of at most this many rows"},
     Option{"threads", "N", "CPU threads (default: what affinity and the CPU quota allow)"},
@@ -29,12 +35,13 @@ constexpr std::array common_options{
 };
 
 void refuse_foreign_options(const Settings& settings, const Algorithm& algorithm) {
+  Names known;
+  for (const Option& option : common_options) known.push_back(std::string("--") + option.name);
+  for (const Option& option : algorithm.options) known.push_back(std::string("--") + option.name);
   for (const auto& given : settings.values()) {
-    const auto is_it = [&](const Option& option) { return given.first == option.name; };
-    if (std::ranges::none_of(common_options, is_it) &&
-        std::ranges::none_of(algorithm.options, is_it)) {
-      fail(Exit::usage, "--{} is not an option of {}", given.first, algorithm.name);
-    }
+    const std::string flag = "--" + given.first;
+    if (std::ranges::count(known, flag) > 0) continue;
+    fail(Exit::usage, "{} is not an option of {}{}", flag, algorithm.name, suggestion(flag, known));
   }
 }
 

@@ -6,6 +6,9 @@
 
 namespace assay {
 
+inline constexpr Option kernels_option{"kernels", "DIR",
+                                       "the build folder of your own kernels, to set beside ours"};
+
 /// The algorithm that --algo names. It refuses the options of another.
 const Algorithm& algorithm_in(const Settings& settings);
 

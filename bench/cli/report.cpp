@@ -8,16 +8,14 @@ namespace assay {
 
 std::span<const Option> report_options() {
   static constexpr std::array options{
-      Option{"format", "NAME", "markdown (the default), csv, latex, gbench or text"},
+      Option{"format", "markdown|csv|latex|gbench|text", "of the tables (markdown)"},
       Option{"headline", "", "only the table of CPU against GPU, where there is one"},
       Option{"output", "FILE", "write here (default: standard output)"}};
   return options;
 }
 
 Exit report_command(const std::vector<std::string>& paths, const Settings& settings) {
-  const std::string format =
-      settings.choice("format", {"markdown", "csv", "latex", "gbench", "text"})
-          .value_or("markdown");
+  const std::string format = settings.choice("format", report_options()).value_or("markdown");
   const std::vector<ResultFile> files = read_result_files(paths);
   std::string text;
   if (format == "csv" || format == "gbench") {

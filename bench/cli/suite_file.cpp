@@ -69,7 +69,8 @@ void read_heading(const Json& stored, Suite& suite) {
       }
       suite.processes = value;
     } else if (key != "workloads") {
-      fail(Exit::usage, "`{}` is not one of summary, processes and workloads", printable(key));
+      fail(Exit::usage, "`{}` is not one of summary, processes and workloads{}", printable(key),
+           suggestion(key, {"summary", "processes", "workloads"}));
     }
   }
 }
@@ -93,8 +94,8 @@ Suite read_suite(const std::string& name, const Settings& given) {
   Suite suite{std::ranges::count(names, name) > 0 ? (suite_folder() / (name + ".json")).string()
                                                   : name};
   if (!std::filesystem::exists(suite.path)) {
-    fail(Exit::usage, "{} is neither a file nor one of the suites: {}", name,
-         fmt::join(names, ", "));
+    fail(Exit::usage, "{} is neither a file nor one of the suites: {}{}", name,
+         fmt::join(names, ", "), suggestion(name, names));
   }
   const Json stored = read_json(suite.path);
   std::string place = name;

@@ -54,7 +54,7 @@ void sweep_sizes(Campaign& campaign, const Settings& variant, double budget,
 }  // namespace
 
 Exit sweep_command(const Settings& given, double budget) {
-  given.forbid({"output", "save-data", "rows", "impl"}, "is not for a sweep");
+  given.forbid({"output", "save-data", "rows", "impl", "kernels"}, "is not for a sweep");
   if (given.text("backend") == "emulated" || given.text("backend") == "all") {
     fail(Exit::usage, "a sweep compares --backend cpu with gpu; give one of those, or neither");
   }

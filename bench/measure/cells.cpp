@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <fstream>
 #include <nlohmann/json.hpp>
+#include <set>
 #include <sstream>
 
 #include "bench/measure/machine.hpp"
@@ -30,7 +31,8 @@ CellFile read_manifest(const fs::path& path) try {
           {std::istream_iterator<std::string>(needs), {}},
           manifest.at("architectures"),
           manifest.at("build").dump(),
-          manifest.at("build").at("code_hash")};
+          manifest.at("build").at("code_hash"),
+          manifest.value("interface", 0)};
 } catch (const Json::exception& error) {
   fail(Exit::unavailable, "{} is damaged ({}); build again", path.string(), error.what());
 }
@@ -74,16 +76,46 @@ std::vector<CellFile> find_cells(const fs::path& folder) {
   return cells;
 }
 
+std::vector<CellFile> find_kernels(const fs::path& build) {
+  const fs::path folder = fs::current_path() / build / "lib/assay/cells";
+  std::vector<CellFile> cells;
+  if (fs::is_directory(folder)) cells = find_cells(folder);
+  std::erase_if(cells,
+                [](const CellFile& cell) { return std::ranges::count(our_impls, cell.impl) > 0; });
+  if (cells.empty()) {
+    fail(Exit::usage,
+         "{} has no kernels; name the build folder of a CMake project that calls assay_add_kernel, "
+         "once it is built",
+         build.string());
+  }
+  for (CellFile& cell : cells) {
+    cell.users = true;
+    if (cell.interface == interface_version) continue;
+    fail(Exit::unavailable,
+         "the kernel {} was built for version {} of Assay's interface, and this bench has version "
+         "{}; build it again in a fresh folder, with -DCMAKE_PREFIX_PATH={}",
+         cell.impl, cell.interface, interface_version, installed("").parent_path().string());
+  }
+  return cells;
+}
+
 std::optional<CellFile> best_cell(const std::vector<CellFile>& cells, const std::string& algo,
                                   const std::string& backend, const std::string& impl) {
   std::optional<CellFile> best;
   for (const CellFile& cell : cells) {
     if (cell.algo == algo && cell.backend == backend && cell.impl == impl &&
-        cell.rank > (best ? best->rank : 0) && !cell.missing_feature()) {
+        (!best || cell.rank > best->rank) && !cell.missing_feature()) {
       best = cell;
     }
   }
   return best;
+}
+
+std::vector<std::string> values_of(const std::vector<CellFile>& cells,
+                                   std::string CellFile::* field) {
+  std::set<std::string> values;
+  for (const CellFile& cell : cells) values.insert(cell.*field);
+  return {values.begin(), values.end()};
 }
 
 }  // namespace assay

@@ -86,12 +86,17 @@ std::string table_of(const std::vector<MatrixLine>& lines, const std::string& ti
 std::string matrix_report(const Json& file) {
   std::string text =
       heading(file, "", "The flag matrix: median compute times, from interleaved processes\n");
+  std::vector<std::string> impls{"plain", "library", "tuned"};  // Then a user's own.
+  for (const Json& row : file.at("results")) {
+    const std::string impl = row.at("impl");
+    if (std::ranges::count(impls, impl) == 0) impls.push_back(impl);
+  }
   for (const Json& study : file.at("matrix")) {
     if (study.at("rows").empty()) continue;
     text +=
         fmt::format("\n{}\n", fmt::join(study.at("notes").get<std::vector<std::string>>(), "\n  "));
     for (const char* backend : {"cpu", "emulated", "gpu"}) {
-      for (const char* impl : {"plain", "library", "tuned"}) {
+      for (const std::string& impl : impls) {
         const std::vector<MatrixLine> lines = lines_of(file.at("results"), study, backend, impl);
         if (!lines.empty()) text += "\n" + table_of(lines, fmt::format("{} {}", backend, impl));
       }

@@ -11,6 +11,7 @@
 #include "datasets/base/fail.hpp"
 #include "datasets/base/hash.hpp"
 #include "datasets/base/random.hpp"
+#include "datasets/base/resources.hpp"
 #include "datasets/base/shares.hpp"
 #include "datasets/base/stopwatch.hpp"
 #include "datasets/points/generate.hpp"
@@ -24,6 +25,7 @@ constexpr u64 default_dims = 16;
 constexpr u64 default_k = 64;
 constexpr u32 generated_rounds = 20;
 constexpr u32 file_rounds = 300;
+constexpr u64 max_k = 10'000'000;
 constexpr u64 max_rounds = 1'000'000;
 
 constexpr std::array options{
@@ -52,6 +54,17 @@ ReadOptions read_options(const Settings& settings) {
     read.decimal = *name == "point" ? '.' : ',';
   }
   return read;
+}
+
+/// Refuses a run whose least needs cannot fit: beside the points, labels and centroids for the
+/// cell, the answer and each recorded round. A cell may well need more.
+void require_room(size_t n, size_t dims, size_t k, Dtype dtype) {
+  if (k > max_k) fail(Exit::limit, "k is {}; the limit is {}", k, max_k);
+  const auto real = [](size_t count) { return static_cast<double>(count); };
+  const double row = (real(dims) * real(size_of(dtype))) + ((2 + recorded_rounds) * sizeof(u32));
+  const double centroid = real(dims) * (3 + (2 * recorded_rounds)) * sizeof(double);
+  require_memory((real(n) * row) + (real(k) * centroid),
+                 fmt::format("{} x {} points in {} clusters", n, dims, k));
 }
 
 class KmeansWorkload final : public Workload {
@@ -209,12 +222,14 @@ class KmeansWorkload final : public Workload {
       const u64 n = std::min(rows, settings.count("n").value_or(rows));
       const u64 dims = settings.count("dims").value_or(default_dims);
       const Dtype dtype = settings.dtype().value_or(Dtype::f32);
+      require_room(job_ranks().share_of(n).count, dims, std::min(problem_.k, n), dtype);
       points_ = source_ == "blobs" ? blob_points(n, dims, problem_.k, dtype, seed_, job_ranks())
                                    : uniform_points(n, dims, dtype, seed_, job_ranks());
     }
     if (problem_.k > points_.whole) {
       fail(Exit::usage, "k is {}, and there are only {} points", problem_.k, points_.whole);
     }
+    require_room(points_.n, points_.dims, problem_.k, points_.dtype);
     problem_.n = points_.n;
     problem_.first = points_.first;
     problem_.dims = points_.dims;

@@ -8,6 +8,7 @@
 #include "bench/logs/command_finder.hpp"
 #include "bench/logs/symptoms.hpp"
 #include "datasets/base/fail.hpp"
+#include "datasets/io/growing_memory.hpp"
 #include "datasets/text/fields.hpp"
 #include "datasets/text/lines.hpp"
 
@@ -15,6 +16,9 @@ namespace assay::explain {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr int deepest_database = 32;
+constexpr size_t longest_command = size_t{16} << 20;
 
 /// Appends `line` without a terminal's colours and other controls.
 void append_plain(std::string& text, std::string_view line) {
@@ -35,39 +39,39 @@ class LogReader {
         home_(fs::path(path).parent_path()),
         finder_(home_, [this](Compile&& compile, const fs::path& folder) {
           add(std::move(compile), folder);
-        }) {
-    lines_.allow_returns();
-  }
+        }) {}
 
   Log read() && {
-    if (is_database()) {
-      read_database();
+    std::optional<std::string_view> line = lines_.next();
+    while (line && trimmed(*line).empty()) line = lines_.next();
+    if (line && opens_database(*line)) {
+      read_database(*line);
     } else {
-      read_lines();
+      read_lines(line);
     }
     return std::move(log_);
   }
 
  private:
-  bool is_database() {
-    lines_.mark();
-    std::string start;
-    for (auto line = lines_.next(); line; line = lines_.next()) {
-      for (const char c : line->substr(0, 256)) {
-        if (!is_blank(c) && c != '\r') start += c;
-      }
-      if (start.size() >= 2) break;
-    }
-    lines_.rewind();
-    return start.starts_with("[{") || start == "[]";
+  static bool opens_database(std::string_view line) {
+    line = trimmed(line);
+    return line.starts_with('[') &&
+           (line.size() == 1 || trimmed(line.substr(1)).find_first_of("{]") == 0);
   }
 
-  void read_database() try {
+  void read_database(std::string_view first_line) try {
     using Entry = nlohmann::json;
-    std::string text;
-    while (const auto line = lines_.next()) text.append(*line) += '\n';
+    std::string text(first_line);
+    while (const auto line = lines_.next()) {
+      (text += '\n') += *line;
+      // A string that grows needs its old bytes and twice as many new.
+      require_memory_for_file(3 * text.size(), 0, lines_.path());
+    }
     // Each entry is dropped as soon as it is read.
     std::ignore = Entry::parse(text, [&](int depth, Entry::parse_event_t event, Entry& entry) {
+      if (depth > deepest_database) {
+        fail(Exit::limit, "{} nests deeper than the limit of {}", lines_.path(), deepest_database);
+      }
       if (depth != 1 || event != Entry::parse_event_t::object_end) return true;
       finder_.enter(home_ / entry.value("directory", ""));
       if (entry.contains("arguments")) {
@@ -82,10 +86,14 @@ class LogReader {
     fail(Exit::usage, "{} is not a whole compile_commands.json: {}", lines_.path(), error.what());
   }
 
-  void read_lines() {
+  void read_lines(std::optional<std::string_view> line) {
     std::string joined;
-    while (const auto line = lines_.next()) {
+    for (; line; line = lines_.next()) {
       append_plain(joined, *line);
+      if (joined.size() > longest_command) {
+        fail(Exit::limit, "{}, line {}: a continued line is longer than the limit of {} MiB",
+             lines_.path(), lines_.number(), longest_command >> 20);
+      }
       if (joined.ends_with(" ^") || (joined.ends_with('\\') && !ends_in_folder(*line))) {
         joined.back() = ' ';
         continue;

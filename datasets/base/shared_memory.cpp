@@ -71,8 +71,9 @@ void SharedMemory::map(int protection, int flags) {
   void* address = mmap(nullptr, lead + size_, protection, MAP_SHARED | flags, descriptor_,
                        static_cast<off_t>(offset_ - lead));
   if (address == MAP_FAILED) {
-    fail(Exit::limit, "cannot map {} of memory: {}", format_bytes(static_cast<double>(size_)),
-         system_reason());
+    fail(Exit::limit, "cannot map {} more of memory: {}; the limit here is {}",
+         format_bytes(static_cast<double>(size_)), system_reason(),
+         format_bytes(static_cast<double>(memory_limit())));
   }
   data_ = static_cast<std::byte*>(address) + lead;
   madvise(address, size_, MADV_HUGEPAGE);

@@ -2,9 +2,8 @@
 
 #include <set>
 
-#include "datasets/base/fail.hpp"
 #include "datasets/baskets/headers.hpp"
-#include "datasets/text/fields.hpp"
+#include "datasets/text/refusals.hpp"
 
 namespace assay {
 namespace {
@@ -100,16 +99,11 @@ void refuse_other_formats(SampleRows rows, char delimiter, const std::string& pa
 
 void refuse_possible_header(SampleRows rows, char delimiter, const std::string& path) {
   if (rows.size() < 2) return;
-  if (delimiter != blanks && is_counted_header(rows)) ask_for_header(rows[0], path);
+  if (delimiter != blanks && is_counted_header(rows)) ask_for_header(path, rows[0].line);
   if (rows.size() < 4 || all_cells(rows.first(1), is_numeric) || first_row_recurs(rows)) return;
   const bool table = delimiter != blanks && is_full_table(rows) && rows.size() >= many_rows &&
                      values_in(rows, 1).size() * 4 < rows.size();
-  if (table || has_word_above_numbers(rows)) ask_for_header(rows[0], path);
-}
-
-void ask_for_header(const SampleRow& row, const std::string& path) {
-  fail(Exit::usage, "{}, line {}: this could be a header or data; say --header yes or --header no",
-       path, row.line);
+  if (table || has_word_above_numbers(rows)) ask_for_header(path, rows[0].line);
 }
 
 bool stand_apart(SampleRows rows, size_t count) {

@@ -11,8 +11,6 @@ void refuse_other_formats(SampleRows rows, char delimiter, const std::string& pa
 /// Refuses `rows` if the first could as well be a header.
 void refuse_possible_header(SampleRows rows, char delimiter, const std::string& path);
 
-[[noreturn]] void ask_for_header(const SampleRow& row, const std::string& path);
-
 /// Whether the first `count` rows stand apart from the rest, as titles would.
 bool stand_apart(SampleRows rows, size_t count);
 

@@ -1,13 +1,9 @@
 #include "datasets/baskets/fimi.hpp"
 
-#include <emmintrin.h>
-
 #include <bit>
 #include <cstring>
 
 #include "datasets/base/fail.hpp"
-#include "datasets/baskets/builder.hpp"
-#include "datasets/text/fields.hpp"
 
 namespace assay {
 namespace {
@@ -16,20 +12,6 @@ constexpr u64 each_byte = 0x0101010101010101;
 constexpr u32 unknown = ~u32{0};
 /// Items named by smaller numbers are found without hashing.
 constexpr size_t direct_limit = size_t{1} << 22;
-
-constexpr size_t window = 64;
-
-/// A bit for each blank among the `window` bytes at `text`.
-u64 blank_bits(const char* text) {
-  u64 bits = 0;
-  for (size_t at = 0; at < window; at += 16) {
-    const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(text + at));
-    const __m128i blank = _mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(' ')),
-                                       _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\t')));
-    bits |= static_cast<u64>(_mm_movemask_epi8(blank)) << at;
-  }
-  return bits;
-}
 
 /// The value of `name`, or `direct_limit` unless it is up to 8 digits with no leading 0. Reads
 /// eight bytes at once, with no branch on the length.
@@ -46,45 +28,38 @@ size_t plain_number(std::string_view name) {
   return (word * ((u64{10000} << 32) + 1)) >> 32;
 }
 
-class FimiReader {
+class FimiParser final : public BasketParser {
  public:
-  FimiReader(Lines& lines, bool guessed)
-      : lines_(lines), guessed_(guessed), builder_(lines.path()) {}
+  FimiParser(BasketBuilder& builder, u64 header_line, bool guessed)
+      : BasketParser(builder), header_line_(header_line), guessed_(guessed) {}
 
-  Baskets read(u64 first_line) {
-    while (const std::optional<std::string_view> line = lines_.next()) {
-      const std::string_view text = trimmed(*line);
-      if (text.empty() || lines_.number() < first_line) continue;
-      if (is_fimi_comment(text)) {
-        builder_.skip_line();
+  void parse(const TextBlock& block) override {
+    for_each_record(block, [&](std::string_view record, u64 line) {
+      if (line <= header_line_) return;
+      line_ = line;
+      if (is_fimi_comment(record)) {
+        ++oddities_.skipped;
       } else {
-        take_basket(text);
+        take_basket(record);
       }
-    }
-    return builder_.finish(first_line > 1 ? "format fimi, with a header" : "format fimi");
+    });
   }
 
  private:
-  void take_basket(std::string_view text) {
-    if (padded_.size() < text.size() + window + 8) padded_.resize(text.size() + window + 8);
-    const char* const line = padded_.data();
-    std::memcpy(padded_.data(), text.data(), text.size());
-    padded_[text.size()] = ' ';
-    u32* const items = builder_.begin_basket((text.size() / 2) + 1);
+  [[gnu::flatten]] void take_basket(std::string_view text) {
+    u32* const items = begin_basket((text.size() / 2) + 1);
     size_t count = 0;
     size_t begin = 0;
-    for (size_t base = 0; base <= text.size(); base += window) {
-      const size_t beyond = window - 1 - lesser(window - 1, text.size() - base);
-      for (u64 ends = blank_bits(line + base) << beyond >> beyond; ends != 0; ends &= ends - 1) {
-        const size_t end = base + static_cast<size_t>(std::countr_zero(ends));
-        if (end > begin) items[count++] = item({line + begin, end - begin});
-        begin = end + 1;
-      }
-    }
-    builder_.end_basket(count);
+    const auto end_name = [&](size_t end) {
+      if (end > begin) items[count++] = number_of({text.data() + begin, end - begin});
+      begin = end + 1;
+    };
+    for_each_mark(text, ' ', '\t', end_name);
+    end_name(text.size());
+    end_basket(count);
   }
 
-  u32 item(std::string_view name) {
+  u32 number_of(std::string_view name) {
     const size_t value = plain_number(name);
     if (value < direct_.size() && direct_[value] != unknown) [[likely]]
       return direct_[value];
@@ -92,9 +67,10 @@ class FimiReader {
   }
 
   [[gnu::noinline]] u32 look_up(std::string_view name, size_t value) {
-    const u32 number = builder_.item(name, lines_.number());
+    const u32 number = item(name, line_);
     if (guessed_ && number == checked_) refuse_delimiters(name);
-    if (value < direct_limit) {
+    // The table grows no faster than the file is read.
+    if (value < direct_limit && value < 1024 * (line_ + 16)) {
       if (value >= direct_.size()) direct_.resize(std::bit_ceil(value + 1), unknown);
       direct_[value] = number;
     }
@@ -108,15 +84,14 @@ class FimiReader {
       fail(Exit::usage,
            "{0}, line {1}: the first {2} comes late; say --delimiter {2} if it separates items, or "
            "else --format fimi",
-           lines_.path(), lines_.number(), delimiter.name);
+           path(), line_, delimiter.name);
     }
   }
 
-  Lines& lines_;
+  u64 header_line_;
+  u64 line_ = 0;
   bool guessed_;
-  u32 checked_ = 0;  ///< Items whose names hold no delimiter.
-  BasketBuilder builder_;
-  std::string padded_;       ///< The line, a blank, and enough more to read a window anywhere.
+  u32 checked_ = 0;          ///< Items whose names hold no delimiter.
   std::vector<u32> direct_;  ///< The item that each number names, if written with no leading 0.
 };
 
@@ -127,8 +102,9 @@ bool is_fimi_comment(std::string_view line) {
   return line.starts_with('#') || line.starts_with('%') || line.starts_with('@');
 }
 
-Baskets read_fimi(Lines& lines, u64 first_line, bool guessed) {
-  return FimiReader(lines, guessed).read(first_line);
+void read_fimi(TextFile& file, u64 header_line, bool guessed, BasketBuilder& builder) {
+  file.ignore_quotes();
+  parse_blocks(file, [&] { return std::make_unique<FimiParser>(builder, header_line, guessed); });
 }
 
 }  // namespace assay

@@ -1,10 +1,9 @@
 #include "datasets/baskets/layout.hpp"
 
-#include "datasets/base/fail.hpp"
+#include "datasets/baskets/column_roles.hpp"
 #include "datasets/baskets/doubts.hpp"
 #include "datasets/baskets/headers.hpp"
-#include "datasets/baskets/lists.hpp"
-#include "datasets/text/fields.hpp"
+#include "datasets/text/refusals.hpp"
 
 namespace assay {
 namespace {
@@ -67,23 +66,12 @@ class Detector {
       layout_.header_line = rows_[0].line;
     }
     if (layout_.format == fimi && selects()) layout_.format = baskets;
-    if (layout_.format != fimi) name_columns();
-    if (layout_.format == long_rows) {
-      choose_order_and_item();
-    } else {
-      choose_items();
-    }
-    if (layout_.format == baskets || layout_.format == long_rows) find_lists();
-    layout_.whole_numbers =
-        layout_.format == baskets && std::ranges::all_of(layout_.used, [&](size_t j) {
-          return all_in_column(body(), j, whole_number);
-        });
+    if (layout_.format != fimi) assign_columns(layout_, rows_, options_, path_);
     return layout_;
   }
 
  private:
   [[nodiscard]] bool selects() const { return !options_.columns.empty() || !options_.drop.empty(); }
-  [[nodiscard]] SampleRows body() const { return rows_.subspan(layout_.header_line > 0 ? 1 : 0); }
 
   /// The sample is all comments, as it is when a FIMI file opens with a list of its items.
   [[nodiscard]] BasketLayout without_rows() const {
@@ -126,7 +114,7 @@ class Detector {
     const bool table = (given_ == long_rows || given_ == onehot) && options_.header;
     if (!table && !format_by_header(rows_.subspan(count))) {
       if (!stand_apart(rows_, count)) return 0;
-      if (!options_.header) ask_for_header(rows_[0], path_);
+      if (!options_.header) ask_for_header(path_, rows_[0].line);
       --count;  // The last stands for the header.
     }
     return count;
@@ -155,7 +143,7 @@ class Detector {
         std::ranges::any_of(options_.drop, by_name)) {
       if (layout_.format == onehot && rows_[0].fields.size() > 2 &&
           all_cells(rows_.first(1), parse_flag)) {
-        ask_for_header(rows_[0], path_);
+        ask_for_header(path_, rows_[0].line);
       }
       return true;
     }
@@ -170,121 +158,8 @@ class Detector {
     for (size_t j = 0; j < top.size(); ++j) {
       if (!has_digit(top[j]) && all_in_column(rows_.subspan(1), j, has_digit)) return true;
     }
-    if (std::ranges::none_of(top, has_digit)) ask_for_header(rows_[0], path_);
+    if (std::ranges::none_of(top, has_digit)) ask_for_header(path_, rows_[0].line);
     return false;
-  }
-
-  void name_columns() {
-    Fields header = layout_.header_line > 0 ? rows_[0].fields : Fields();
-    // R writes no name over its row names.
-    const auto one_wider = [&](const SampleRow& row) { return row.filled() == header.size() + 1; };
-    const bool row_names = layout_.format != baskets && !header.empty() && !body().empty() &&
-                           std::ranges::all_of(body(), one_wider);
-    if (row_names) header.emplace(header.begin());
-    size_t width = std::max(header.size(), rows_[0].fields.size());
-    if (layout_.format == baskets) {
-      for (const SampleRow& row : rows_) width = std::max(width, row.fields.size());
-    }
-    header.resize(width);
-    for (size_t j = 0; j < width; ++j) {
-      const bool named = !header[j].empty();
-      layout_.columns.push_back({named ? unescaped(header[j]) : std::to_string(j + 1), named, ""});
-    }
-  }
-
-  std::vector<size_t> select() {
-    return select_columns(layout_.columns, options_.columns, options_.drop, path_);
-  }
-
-  void choose_order_and_item() {
-    std::vector<size_t>& used = layout_.used;
-    used = select();
-    if (options_.columns.empty()) {
-      SampleRow names;
-      for (const Column& column : layout_.columns) {
-        names.fields.push_back(
-            column.named && column.left_out.empty() ? std::string_view(column.name) : "");
-      }
-      const LongColumns named = long_columns({&names, 1});
-      std::erase_if(used, [&](size_t j) {
-        return all_in_column(rows_, j, std::mem_fn(&std::string_view::empty));
-      });
-      if (named.certain) used = {named.orders[0], named.items[0]};
-      if (used.size() == 2 && named.items == std::vector{used[0]}) std::swap(used[0], used[1]);
-    }
-    if (used.size() < 2 || (used.size() > 2 && options_.columns.empty())) {
-      std::vector<std::string> names;
-      names.reserve(layout_.columns.size());
-      for (const Column& column : layout_.columns) names.push_back(printable(column.name));
-      fail(Exit::usage,
-           "{}: say which columns hold the order and the item, with --columns ORDER,ITEM (or "
-           "A,B,ITEM if two make the order); its columns are {}",
-           path_, shortened_list(names));
-    }
-    for (size_t j = 0; j < layout_.columns.size(); ++j) {
-      std::string& reason = layout_.columns[j].left_out;
-      if (reason.empty() && std::ranges::count(used, j) == 0) reason = "neither order nor item";
-    }
-    std::string key;
-    for (const size_t j : std::span(used).first(used.size() - 1))
-      key += (key.empty() ? "" : " and ") + printable(layout_.columns[j].name);
-    layout_.notes.push_back(fmt::format("baskets from column {}, items from column {}", key,
-                                        printable(layout_.columns[used.back()].name)));
-  }
-
-  void choose_items() {
-    if (layout_.format == fimi) return;
-    for (size_t j = 0; layout_.header_line > 0 && j < layout_.columns.size(); ++j) {
-      if (layout_.format == onehot && is_onehot_label(j)) layout_.columns[j].left_out = "no item";
-    }
-    if (layout_.header_line > 0 && layout_.format == baskets) {
-      const size_t labels = first_item_column(rows_).value_or(
-          is_label_name(rows_[0].fields[0]) && rows_[0].filled() > 1 ? 1 : 0);
-      for (size_t j = 0; j < labels; ++j) layout_.columns[j].left_out = "no item";
-    }
-    layout_.used = select();
-    if (layout_.used.empty()) fail(Exit::usage, "{} has no column of items to use", path_);
-  }
-
-  void find_lists() {
-    const bool is_long = layout_.format == long_rows;
-    const std::span<const size_t> items =
-        std::span(layout_.used).last(is_long ? 1 : layout_.used.size());
-    for (const size_t j : items) {
-      if (!has_bracketed_lists(rows_.subspan(1), j)) continue;
-      if (items.size() > 1) {
-        fail(Exit::usage, "{0}: column {1} has a list of items in each cell; say --columns {1}",
-             path_, j + 1);
-      }
-      if (!options_.header && layout_.header_line == 0 && !is_bracketed(rows_[0].cell(j)))
-        ask_for_header(rows_[0], path_);
-      layout_.list_mark = ',';
-    }
-    const bool row_each = is_long ? values_in(body(), layout_.used[0]).size() == body().size()
-                                  : layout_.header_line > 0;
-    if (layout_.list_mark == 0 && items.size() == 1 && row_each)
-      layout_.list_mark = bare_list_mark(body(), items[0]);
-  }
-
-  /// A "ticket" column of 0s and 1s is an item, but an "id" that runs 0, 1 is not.
-  [[nodiscard]] bool is_onehot_label(size_t j) const {
-    const Column& column = layout_.columns[j];
-    if (!column.named)
-      return j == 0 || all_in_column(body(), j, std::mem_fn(&std::string_view::empty));
-    if (j == 0 && std::ranges::none_of(body(), [](const SampleRow& row) {
-          return is_numeric(row.fields[0]) || is_like_flag(row.fields[0]);
-        })) {
-      return true;
-    }
-    const auto is_serial = [](auto cell) {
-      return whole_number(cell) && parse_number(cell, '.') > 0.0;
-    };
-    if (j == 0 && body().size() > 3 && values_in(body(), 0).size() == body().size() &&
-        all_in_column(body(), 0, is_serial))
-      return true;
-    if (!is_label_name(column.name)) return false;
-    return !all_in_column(body(), j, parse_flag) ||
-           (body().size() <= 2 && column.name.size() > 1 && is_id_name(column.name));
   }
 
   BasketOptions options_;
@@ -304,11 +179,11 @@ BasketLayout detect_basket_layout(std::span<const NumberedLine> sample,
 }
 
 std::string describe(const BasketLayout& layout) {
-  const auto* const delimiter = std::ranges::find(delimiters, layout.delimiter, &Delimiter::mark);
+  if (layout.format == fimi)
+    return layout.header_line > 0 ? "format fimi, with a header" : "format fimi";
   std::string text = fmt::format(
       "format {}, {}-separated, {}", format_names.at(static_cast<size_t>(layout.format)),
-      delimiter == delimiters.end() ? std::string_view(&layout.delimiter, 1) : delimiter->name,
-      layout.header_line > 0 ? "with a header" : "no header");
+      delimiter_name(layout.delimiter), layout.header_line > 0 ? "with a header" : "no header");
   if (layout.list_mark != 0) text += ", a list of items in each cell";
   if (layout.titles > 0) text += fmt::format(", title lines skipped: {}", layout.titles);
   return text;

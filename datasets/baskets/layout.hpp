@@ -5,7 +5,7 @@
 
 #include "datasets/baskets/read.hpp"
 #include "datasets/text/columns.hpp"
-#include "datasets/text/records.hpp"
+#include "datasets/text/text_file.hpp"
 
 namespace assay {
 
@@ -19,6 +19,7 @@ struct BasketLayout {
   bool maybe_fimi = true;      ///< No other format was given, so FIMI's comments are skipped.
   char list_mark = 0;          ///< What separates the items within a cell; 0 if a cell is one item.
   bool whole_numbers = false;  ///< The items are numbers, so 2.0 is 2.
+  bool blank_baskets = false;  ///< A row of bare delimiters is an empty basket, and no gap.
   std::vector<Column> columns;
   std::vector<size_t> used;  ///< For `long_rows`, the order's columns and then the item's.
   std::vector<std::string> notes;

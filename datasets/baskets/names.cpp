@@ -1,15 +1,15 @@
 #include "datasets/baskets/names.hpp"
 
+#include <xxhash.h>
+
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include <utility>
 
-#include "datasets/base/resources.hpp"
-
 namespace assay {
 
 u32 Names::number(std::string_view name) {
-  const auto hash = static_cast<u32>(std::hash<std::string_view>()(name));
+  const auto hash = static_cast<u32>(XXH3_64bits(name.data(), name.size()));
   const size_t mask = slots_.size() - 1;
   size_t at = hash & mask;
   for (; slots_[at].number != vacant; at = (at + 1) & mask) {
@@ -34,10 +34,12 @@ std::string_view Names::name_of(size_t number) const {
   return {text_.data() + starts_[number], starts_[number + 1] - starts_[number]};
 }
 
+size_t Names::peak_bytes() const {
+  const size_t own = (slots_.size() * sizeof(Slot)) + text_.size() + (size() * sizeof(size_t));
+  return (3 * own) + (size() * sizeof(std::string));
+}
+
 void Names::grow() {
-  const size_t bytes =
-      (3 * slots_.size() * sizeof(Slot)) + (2 * text_.size()) + (size() * sizeof(std::string));
-  require_memory(static_cast<double>(bytes), "the names");
   const size_t mask = (2 * slots_.size()) - 1;
   for (const Slot& slot : std::exchange(slots_, std::vector<Slot>(mask + 1))) {
     if (slot.number == vacant) continue;

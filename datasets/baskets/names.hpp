@@ -14,7 +14,10 @@ class Names {
   u32 number(std::string_view name);
 
   [[nodiscard]] size_t size() const { return starts_.size() - 1; }
+  [[nodiscard]] std::string_view name_of(size_t number) const;
   [[nodiscard]] std::vector<std::string> all() const;
+  /// What they take with the parsers' copies, and with room to grow or for `all`.
+  [[nodiscard]] size_t peak_bytes() const;
 
  private:
   static constexpr u32 vacant = ~u32{0};
@@ -23,7 +26,6 @@ class Names {
     u32 number = vacant;
   };
 
-  [[nodiscard]] std::string_view name_of(size_t number) const;
   void grow();
 
   std::vector<Slot> slots_ = std::vector<Slot>(1024);  ///< Probed linearly; half full at most.

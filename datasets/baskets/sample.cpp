@@ -99,8 +99,9 @@ bool is_table_comment(std::string_view record, char delimiter, bool maybe_fimi) 
 }
 
 std::optional<bool> parse_flag(std::string_view cell) {
-  if (cell.empty() || cell == "0") return false;
-  if (cell == "1") return true;
+  if (cell.empty() || cell == "0" || cell == "0.0" || cell == "False" || cell == "FALSE")
+    return false;
+  if (cell == "1" || cell == "1.0" || cell == "True" || cell == "TRUE") return true;
   const std::string word = lowered(cell);
   using Marks = std::initializer_list<std::string_view>;
   if (std::ranges::count(Marks{"true", "t", "yes", "y"}, word) > 0) return true;

@@ -7,11 +7,9 @@
 #include <set>
 #include <span>
 
-#include "datasets/text/records.hpp"
+#include "datasets/text/text_file.hpp"
 
 namespace assay {
-
-using Fields = std::vector<std::string_view>;
 
 struct SampleRow {
   u64 line = 0;
@@ -27,8 +25,8 @@ struct SampleRow {
 /// At least one row, unless said otherwise.
 using SampleRows = std::span<const SampleRow>;
 
-/// Empties each NA that is not in quotes, R's missing value, and counts them. `fields` lie in a
-/// std::string.
+/// Empties each NA that is not in quotes, R's missing value, and counts them. It reads the byte
+/// after each field.
 size_t clear_missing(Fields& fields);
 
 /// The rows of `sample` that hold something other than a comment; perhaps none.

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "datasets/baskets/baskets.hpp"
+#include "datasets/io/growing_memory.hpp"
 
 namespace assay {
 
@@ -17,7 +18,7 @@ struct BasketBlock {
 
   /// Where the next basket's items go, with room for `most`.
   u32* room(size_t most) {
-    if (used + most > items.size()) items.resize(used + most + 4096);
+    if (used + most > items.size()) items.resize(2 * (used + most));
     return items.data() + used;
   }
   void end_basket(size_t size) {
@@ -26,8 +27,7 @@ struct BasketBlock {
   }
 };
 
-/// Baskets of unknown number. They are written straight to the shared memory of the result, which
-/// costs no second copy and no page faults.
+/// Baskets of unknown number.
 class BasketStore {
  public:
   /// `what` names the baskets in a refusal.
@@ -35,14 +35,14 @@ class BasketStore {
 
   /// Empties `block` into the store.
   void take(BasketBlock& block);
-  Baskets finish();
+  [[nodiscard]] Baskets finish() const;
+
+  [[nodiscard]] size_t bytes() const { return (baskets_ + entries_) * sizeof(u32); }
 
  private:
-  void append(const SharedMemory& memory, std::span<const u32> values) const;
-
   std::string what_;
-  SharedMemory starts_;
-  SharedMemory items_;
+  GrowingMemory starts_;
+  GrowingMemory items_;
   size_t baskets_ = 0;
   size_t entries_ = 0;
 };

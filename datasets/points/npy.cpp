@@ -1,114 +1,58 @@
-// NumPy's .npy: a magic string, a version, a header length, a Python dict, then the values.
+// The values of a .npy file.
+#include <unistd.h>
+
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <cstring>
-#include <filesystem>
-#include <fstream>
-#include <regex>
 
 #include "datasets/base/atomic_file.hpp"
 #include "datasets/base/fail.hpp"
 #include "datasets/base/parallel.hpp"
+#include "datasets/base/resources.hpp"
+#include "datasets/io/growing_memory.hpp"
 #include "datasets/points/columns.hpp"
-#include "datasets/points/read.hpp"
+#include "datasets/points/formats.hpp"
+#include "datasets/points/npy_header.hpp"
 
 namespace assay {
 namespace {
 
-using Decoder = void (*)(const char* bytes, std::span<double> values);
-
-template <class T>
-void decode(const char* bytes, std::span<double> values) {
-  for (size_t i = 0; i < values.size(); ++i) {
-    T value{};
-    std::memcpy(&value, bytes + (i * sizeof(T)), sizeof(T));
-    values[i] = static_cast<double>(value);
+/// Where the values lie: in the file, or in `spool` if they come through gzip or a pipe.
+Region find_values(InputFile& file, const NpyHeader& header, std::optional<GrowingMemory>& spool) {
+  const double promised = static_cast<double>(header.n) * static_cast<double>(header.dims) *
+                          static_cast<double>(header.item_size);
+  std::optional<Region> values = file.rest();
+  if (!values) {
+    require_memory(promised,
+                   fmt::format("{}, a {} x {} array,", file.name(), header.n, header.dims));
+    spool.emplace(file.name());
+    std::vector<char> buffer(size_t{1} << 17);
+    while (const size_t count = file.read(buffer)) {
+      spool->append(std::span(buffer).first(count));
+      if (static_cast<double>(spool->region().size) > promised) break;
+      require_memory_for_file(spool->region().size, 0, file.name());
+    }
+    values = spool->region();
   }
-}
-
-Decoder decoder_for(std::string_view type) {
-  constexpr std::array<std::pair<std::string_view, Decoder>, 11> decoders{{
-      {"f4", decode<float>},
-      {"f8", decode<double>},
-      {"b1", decode<u8>},
-      {"u1", decode<u8>},
-      {"u2", decode<u16>},
-      {"u4", decode<u32>},
-      {"u8", decode<u64>},
-      {"i1", decode<std::int8_t>},
-      {"i2", decode<i16>},
-      {"i4", decode<i32>},
-      {"i8", decode<i64>},
-  }};
-  for (const auto& [name, decoder] : decoders) {
-    if (name == type) return decoder;
+  const auto present = static_cast<double>(values->size);
+  if (present != promised) {
+    fail(Exit::usage, "{}: a {} x {} array needs {:.0f} bytes, and the file has {}", file.name(),
+         header.n, header.dims, promised,
+         present > promised ? "more" : std::to_string(values->size));
   }
-  return nullptr;
-}
-
-struct Header {
-  std::string type;
-  size_t item_size = 0;
-  bool big_endian = false;
-  bool by_column = false;
-  size_t n = 0;
-  size_t dims = 1;
-  size_t offset = 0;  ///< Of the values.
-};
-
-std::string read_dict(std::istream& file, const std::string& path) {
-  constexpr u32 longest = 4096;
-  std::array<char, 8> magic{};
-  file.read(magic.data(), magic.size());
-  u32 length = 0;
-  file.read(reinterpret_cast<char*>(&length), magic[6] == 1 ? 2 : 4);
-  std::string dict(std::min(length, longest), ' ');
-  file.read(dict.data(), std::ssize(dict));
-  if (!file || std::string_view(magic.data(), 6) != "\x93NUMPY" || length > longest) {
-    fail(Exit::usage, "{} is not a .npy file of a plain array", path);
-  }
-  return dict;
-}
-
-Header read_header(std::istream& file, const std::string& path) {
-  const std::string dict = read_dict(file, path);
-  std::smatch type;
-  if (!std::regex_search(dict, type, std::regex(R"('descr': *'([<>|=])(.\d)')")) ||
-      decoder_for(type.str(2)) == nullptr) {
-    fail(Exit::usage, "{} must hold float32, float64 or integers; convert it with astype", path);
-  }
-  std::smatch shape;
-  if (!std::regex_search(dict, shape, std::regex(R"('shape': *\((\d{1,18}), *(\d{0,18}),? *\))"))) {
-    fail(Exit::usage, "{} must have one or two dimensions", path);
-  }
-  const Header header{type.str(2),
-                      std::stoul(type.str(2).substr(1)),
-                      type.str(1) == ">",
-                      std::regex_search(dict, std::regex("'fortran_order': *True")),
-                      std::stoul(shape.str(1)),
-                      shape.length(2) == 0 ? 1 : std::stoul(shape.str(2)),
-                      static_cast<size_t>(file.tellg())};
-  const u64 present = std::filesystem::file_size(path) - header.offset;
-  const u128 promised = u128{header.n} * header.dims * header.item_size;
-  if (promised == 0) fail(Exit::usage, "{} is empty: {} x {}", path, header.n, header.dims);
-  if (promised != present) {
-    fail(Exit::usage, "{}: a {} x {} array needs {} bytes, and the file has {}", path, header.n,
-         header.dims, promised, present);
-  }
-  if (header.dims > max_dims) {
-    fail(Exit::limit, "{} has {} columns; the limit is {}", path, header.dims, max_dims);
-  }
-  return header;
+  return *values;
 }
 
 /// Gives a table its share of the file's values, a piece to a thread.
 template <class T>
 class ArrayReader {
  public:
-  ArrayReader(std::string path, const Header& header, const std::vector<size_t>& used,
-              Points& points)
-      : path_(std::move(path)), header_(header), place_(header.dims, unused), points_(&points) {
+  ArrayReader(std::string path, const NpyHeader& header, Region file,
+              const std::vector<size_t>& used, Points& points)
+      : path_(std::move(path)),
+        header_(header),
+        file_(file),
+        place_(header.dims, unused),
+        points_(&points) {
     for (size_t j = 0; j < used.size(); ++j) place_[used[j]] = j;
     in_order_ = !header.by_column && used.size() == header.dims && std::ranges::is_sorted(used);
   }
@@ -117,9 +61,10 @@ class ArrayReader {
   void read() const {
     const size_t row_bytes = header_.dims * header_.item_size;
     if (in_order_ && !header_.big_endian && header_.type == fmt::format("f{}", sizeof(T)) &&
-        header_.offset % sizeof(T) == 0) {
-      points_->values = SharedMemory::map_file(path_, header_.offset + (points_->first * row_bytes),
-                                               points_->n * row_bytes);
+        file_.offset % sizeof(T) == 0) {
+      points_->values = SharedMemory::map_of(
+          {file_.descriptor, file_.offset + (points_->first * row_bytes), points_->n * row_bytes},
+          false);
       check_mapped();
       return;
     }
@@ -137,7 +82,7 @@ class ArrayReader {
   }
 
  private:
-  static constexpr size_t unused = max_dims;
+  static constexpr size_t unused = max_columns;
   static constexpr size_t piece = size_t{1} << 20;
 
   void check_mapped() const {
@@ -163,19 +108,18 @@ class ArrayReader {
 
   /// The file's values from `first` to `end` - 1.
   void copy(size_t first, size_t end) const {
-    std::ifstream file(path_, std::ios::binary);
-    file.seekg(static_cast<std::streamoff>(header_.offset + (first * header_.item_size)));
     std::vector<char> bytes;
     for (std::vector<double> values; first < end; first += values.size()) {
       values.resize(std::min<size_t>(end - first, 1 << 14));
       bytes.resize(values.size() * header_.item_size);
-      if (!file.read(bytes.data(), std::ssize(bytes))) {
+      const auto offset = static_cast<off_t>(file_.offset + (first * header_.item_size));
+      if (pread(file_.descriptor, bytes.data(), bytes.size(), offset) != std::ssize(bytes)) {
         fail(Exit::usage, "cannot read {}: {}", path_, system_reason());
       }
       for (size_t at = 0; header_.big_endian && at < bytes.size(); at += header_.item_size) {
         std::reverse(&bytes[at], &bytes[at] + header_.item_size);
       }
-      decoder_for(header_.type)(bytes.data(), values);
+      header_.decode(bytes.data(), values);
       if (!store_run(first, values)) store_each(first, values);
     }
   }
@@ -213,7 +157,8 @@ class ArrayReader {
   }
 
   std::string path_;
-  Header header_;
+  NpyHeader header_;
+  Region file_;
   std::vector<size_t> place_;  ///< Where each of the file's columns goes.
   Points* points_;
   bool in_order_ = false;
@@ -221,17 +166,20 @@ class ArrayReader {
 
 }  // namespace
 
-Points read_npy(const std::string& path, const ReadOptions& options) {
-  std::ifstream file(path, std::ios::binary);
-  if (!file) fail(Exit::usage, "cannot open {}: {}", path, system_reason());
-  const Header header = read_header(file, path);
+Points read_npy(InputFile file, const ReadOptions& options) {
+  const std::string& path = file.name();
+  const NpyHeader header = read_npy_header(file);
+  std::optional<GrowingMemory> spool;
+  const Region values = find_values(file, header, spool);
+  require_columns(header.dims, path);
   std::vector<Column> columns(header.dims);
   for (size_t j = 0; j < header.dims; ++j) columns[j].name = default_column_name(j);
   const std::vector<size_t> used = choose_columns(columns, options, path);
   const Dtype own = header.type == "f4" ? Dtype::f32 : Dtype::f64;
   Points points = Points::outline(options.ranks->share_of(header.n), header.n, used.size(),
                                   options.dtype.value_or(own));
-  with_type(points.dtype, [&]<class T>(T) { ArrayReader<T>(path, header, used, points).read(); });
+  with_type(points.dtype,
+            [&]<class T>(T) { ArrayReader<T>(path, header, values, used, points).read(); });
   points.notes.push_back(fmt::format("read {} rows of a NumPy array of {}", header.n, header.type));
   name_columns(points, columns, used);
   return points;

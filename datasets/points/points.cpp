@@ -7,13 +7,14 @@
 #include "datasets/base/resources.hpp"
 #include "datasets/base/shares.hpp"
 #include "datasets/base/subsample.hpp"
+#include "datasets/text/columns.hpp"
 
 namespace assay {
 
 Points Points::outline(Share share, size_t whole, size_t dims, Dtype dtype) {
-  if (whole > max_rows || dims > max_dims) {
+  if (whole > max_rows || dims > max_columns) {
     fail(Exit::limit, "{} x {} points are past the limit of {} rows and {} columns", whole, dims,
-         max_rows, max_dims);
+         max_rows, max_columns);
   }
   Points points{share.count, dims, dtype, {}, {}, {}, share.first, whole};
   for (size_t j = 0; j < dims; ++j) points.names.push_back(default_column_name(j));

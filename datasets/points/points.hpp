@@ -12,7 +12,6 @@ namespace assay {
 
 /// Row numbers fit 32 bits, with one value to spare.
 inline constexpr u64 max_rows = 4'000'000'000;
-inline constexpr u64 max_dims = 1'000'000;
 /// Squared distances between larger values could overflow float64.
 inline constexpr double max_magnitude = 1e140;
 

@@ -22,12 +22,8 @@ struct ReadOptions {
   const Ranks* ranks = &alone;  ///< Each keeps only its share of the rows.
 };
 
-Points read_npy(const std::string& path, const ReadOptions& options);
+/// A .npy file or a text table, gzipped or not. "-" is standard input.
+Points read_points(const std::string& path, const ReadOptions& options = {});
 void write_npy(const std::string& path, const Points& points);
-Points read_text_points(const std::string& path, const ReadOptions& options);
-
-inline Points read_points(const std::string& path, const ReadOptions& options = {}) {
-  return path.ends_with(".npy") ? read_npy(path, options) : read_text_points(path, options);
-}
 
 }  // namespace assay

@@ -1,232 +1,176 @@
-// Reads a text table of points: lines are gathered into batches, which are parsed in parallel.
-#include <omp.h>
-
+// Reads a text table of points into shared memory, and leaves out its row numbers.
 #include <algorithm>
 #include <cmath>
-#include <deque>
-
-#include <utility>
 
 #include "datasets/base/fail.hpp"
-#include "datasets/base/parallel.hpp"
-#include "datasets/base/resources.hpp"
-#include "datasets/points/read.hpp"
-#include "datasets/points/text_layout.hpp"
-#include "datasets/text/fields.hpp"
-#include "datasets/text/records.hpp"
+#include "datasets/io/growing_memory.hpp"
+#include "datasets/points/columns.hpp"
+#include "datasets/points/formats.hpp"
+#include "datasets/points/rows.hpp"
+#include "datasets/text/parse_blocks.hpp"
 
-namespace assay {
+namespace assay::point_text {
 namespace {
 
-constexpr size_t batch_bytes = size_t{1} << 20;
+/// A column's first and last values, if it counts up by one between them.
+struct Count {
+  double first = NAN;
+  double last = NAN;
+  bool broken = false;
 
-/// Records of the file, and the numbers parsed from them.
-struct Batch {
-  std::string text;
-  std::vector<std::pair<size_t, u64>> records;  ///< Where each ends in `text`, and its line.
-  std::vector<double> values;
-  size_t skipped = 0;
+  friend Count operator+(const Count& a, const Count& b) {
+    if (std::isnan(a.first) || std::isnan(b.first)) return std::isnan(a.first) ? b : a;
+    return {a.first, b.last, a.broken || b.broken || b.first - a.last != 1};
+  }
 };
 
-class TextReader {
- public:
-  TextReader(const std::string& path, ReadOptions options)
-      : path_(path), options_(std::move(options)), lines_(path) {}
+/// The rows so far.
+struct Gathered {
+  GrowingMemory values;
+  size_t rows = 0;
+  size_t skipped = 0;
+  u64 total_line = 0;  ///< Of the last row, if that is labelled as a total.
+  /// The places in a row that may yet hold its number.
+  std::vector<std::pair<size_t, Count>> counts{};
+};
 
-  Points read() {
-    layout_ = detect_layout(sample_records(lines_), options_, path_);
-    used_ = choose_columns(layout_.columns, options_, path_);
-    skip_to_share();
-    parse_all();
-    all_rows_ = options_.ranks->total(rows_);
-    skipped_ = options_.ranks->total(skipped_);
-    return gather(without_row_numbers());
+class PointParser final : public BlockParser {
+ public:
+  PointParser(const TextLayout& layout, std::span<const size_t> used, Dtype dtype,
+              const std::string& path, Gathered& all)
+      : parser_(layout, used, dtype, path),
+        dims_(used.size()),
+        dtype_(dtype),
+        path_(path),
+        all_(all) {}
+
+  void parse(const TextBlock& block) override {
+    values_ = parser_.parse(block);
+    if (dtype_ == Dtype::f64) return;
+    narrowed_.resize(values_.size());
+    std::ranges::transform(values_, narrowed_.begin(),
+                           [](double x) { return static_cast<float>(x); });
+  }
+
+  void commit(const TextBlock& block) override {
+    all_.rows += values_.size() / dims_;
+    if (!values_.empty()) all_.total_line = parser_.total_line();
+    all_.skipped += parser_.skipped();
+    require_memory_for_file(all_.rows * dims_ * size_of(dtype_), block.part, path_);
+    if (dtype_ == Dtype::f64) {
+      all_.values.append(values_);
+    } else {
+      all_.values.append(std::span(narrowed_));
+    }
+    for (auto& [place, count] : all_.counts) {
+      for (size_t at = place; at < values_.size() && !count.broken; at += dims_) {
+        count = count + Count{values_[at], values_[at]};
+      }
+    }
   }
 
  private:
-  /// Every rank finds the ends of all the records, and parses only its own.
-  void skip_to_share() {
-    const Ranks& ranks = *options_.ranks;
-    if (ranks.count == 1) return;
-    std::string text;
-    size_t records = 0;
-    for (Lines all(path_); read_record(all, text); text.clear()) ++records;
-    const Share share = ranks.share_of(records);
-    for (size_t i = 0; i < share.first; ++i, text.clear()) read_record(lines_, text);
-    records_left_ = share.count;
-  }
-
-  bool append_record(Batch& batch) {
-    if (records_left_-- == 0) return false;
-    const std::optional<u64> number = read_record(lines_, batch.text);
-    if (number) batch.records.emplace_back(batch.text.size(), *number);
-    return number.has_value();
-  }
-
-  void parse_all() {
-    const auto wave = static_cast<size_t>(omp_get_max_threads()) * 4;
-    bool more = true;
-    for (size_t done = 0; more; done = batches_.size()) {
-      while (more && batches_.size() < done + wave) {
-        Batch& batch = batches_.emplace_back();
-        batch.text.reserve(batch_bytes + (batch_bytes / 8));
-        while (more && batch.text.size() < batch_bytes) more = append_record(batch);
-      }
-      in_parallel(batches_.size() - done, [&](size_t b) { parse(batches_[done + b]); });
-      for (size_t b = done; b < batches_.size(); ++b) {
-        rows_ += batches_[b].values.size() / used_.size();
-        skipped_ += batches_[b].skipped;
-      }
-      require_memory(static_cast<double>(rows_ * used_.size() * sizeof(double)), path_);
-    }
-  }
-
-  void parse(Batch& batch) const {
-    const std::string text = std::move(batch.text);
-    std::vector<std::string_view> fields;
-    std::vector<double> row(layout_.columns.size());
-    batch.values.reserve(std::min(batch.records.size() * used_.size(), text.size()));
-    size_t begin = 0;
-    for (const auto& [end, line] : std::exchange(batch.records, {})) {
-      const std::string_view record = std::string_view(text).substr(begin, end - begin);
-      begin = end;
-      if (line < layout_.first_line || take_bare_row(record, row, batch.values)) continue;
-      if (!split_row(record, line, fields)) {
-        ++batch.skipped;
-        continue;
-      }
-      for (const size_t j : used_) batch.values.push_back(coordinate(fields[j], line, j));
-    }
-  }
-
-  /// The fast path. `row` is scratch, with a place for each column.
-  bool take_bare_row(std::string_view record, std::vector<double>& row,
-                     std::vector<double>& values) const {
-    const auto usable = [largest = largest_usable(dtype())](double value) {
-      return std::abs(value) <= largest;
-    };
-    if (layout_.decimal != '.' || !parse_bare_numbers(record, layout_.delimiter, row) ||
-        !std::ranges::all_of(row, usable)) {
-      return false;
-    }
-    for (const size_t j : used_) values.push_back(row[j]);
-    return true;
-  }
-
-  /// False for a comment, or a spreadsheet's row of bare delimiters.
-  bool split_row(std::string_view record, u64 line, std::vector<std::string_view>& fields) const {
-    const size_t width = layout_.columns.size();
-    const bool closed = split(record, layout_.delimiter, fields);
-    if (is_comment(record, closed && fields.size() == width)) return false;
-    if (!closed) fail(Exit::usage, "{}, line {}: a quote is never closed", path_, line);
-    if (width > 1 && std::ranges::all_of(fields, &std::string_view::empty)) return false;
-    while (fields.size() > width && fields.back().empty()) fields.pop_back();
-    while (fields.size() < width && layout_.columns[fields.size()].left_out == "empty") {
-      fields.emplace_back();
-    }
-    if (fields.size() != width) {
-      fail(Exit::usage, "{}, line {}: {} fields, where the table has {}", path_, line,
-           fields.size(), width);
-    }
-    return true;
-  }
-
-  [[nodiscard]] double coordinate(std::string_view field, u64 line, size_t column) const {
-    const std::optional<double> value = parse_number(field, layout_.decimal);
-    const char* reason = value ? unusable_because(*value, dtype()) : "is not a number";
-    if (value && reason == nullptr) return *value;
-    fail(Exit::usage,
-         "{}, line {}, column {} ({}): {}; mend it, or leave the column out with --drop", path_,
-         line, column + 1, printable(layout_.columns[column].name),
-         field.empty() ? "the cell is empty" : fmt::format("\"{}\" {}", printable(field), reason));
-  }
-
-  /// A column's first and last values, if it counts up by one between them.
-  struct Count {
-    double first = NAN;
-    double last = NAN;
-    bool broken = false;
-
-    friend Count operator+(const Count& a, const Count& b) {
-      if (std::isnan(a.first) || std::isnan(b.first)) return std::isnan(a.first) ? b : a;
-      return {a.first, b.last, a.broken || b.broken || b.first - a.last != 1};
-    }
-  };
-
-  [[nodiscard]] bool is_row_number(size_t place) const {
-    const Column& column = layout_.columns[used_[place]];
-    if (all_rows_ < 3 || (column.named && !is_id_name(column.name))) return false;
-    Count count;
-    for (const Batch& batch : batches_) {
-      for (size_t at = place; at < batch.values.size() && !count.broken; at += used_.size()) {
-        count = count + Count{batch.values[at], batch.values[at]};
-      }
-    }
-    count = options_.ranks->total(count);
-    return !count.broken && count.first == std::trunc(count.first);
-  }
-
-  /// The places, among the parsed columns, of those to keep.
-  std::vector<size_t> without_row_numbers() {
-    std::vector<size_t> kept;
-    for (size_t place = 0; place < used_.size(); ++place) {
-      const bool last_left = kept.empty() && place + 1 == used_.size();
-      if (options_.columns.empty() && used_.size() != options_.known_names.size() && !last_left &&
-          is_row_number(place)) {
-        layout_.columns[used_[place]].left_out = "row number";
-      } else {
-        kept.push_back(place);
-      }
-    }
-    return kept;
-  }
-
-  Points gather(const std::vector<size_t>& kept) {
-    if (all_rows_ == 0) fail(Exit::usage, "{} has 0 rows of numbers", path_);
-    Points points = Points::allocate({0, rows_}, all_rows_, kept.size(), dtype());
-    std::vector<size_t> starts{0};
-    for (const Batch& batch : batches_) {
-      starts.push_back(starts.back() + (batch.values.size() / used_.size() * kept.size()));
-    }
-    with_type(dtype(), [&]<class T>(T) {
-#pragma omp parallel for schedule(dynamic) if (batches_.size() > 2)
-      for (size_t b = 0; b < batches_.size(); ++b) {
-        const std::vector<double> values = std::move(batches_[b].values);
-        T* out = points.values.as<T>().data() + starts[b];
-        for (size_t row = 0; row < values.size(); row += used_.size()) {
-          for (const size_t place : kept) *out++ = static_cast<T>(values[row + place]);
-        }
-      }
-    });
-    points.align_shares(*options_.ranks);
-    points.notes.push_back(fmt::format("read {} rows: {}", all_rows_, describe(layout_)));
-    if (skipped_ > 0) {
-      points.notes.push_back(
-          fmt::format("comments and empty rows skipped among the data: {}", skipped_));
-    }
-    std::erase_if(used_, [&](size_t j) { return !layout_.columns[j].left_out.empty(); });
-    name_columns(points, layout_.columns, used_);
-    return points;
-  }
-
-  [[nodiscard]] Dtype dtype() const { return options_.dtype.value_or(Dtype::f64); }
-
-  std::string path_;
-  ReadOptions options_;
-  Lines lines_;
-  TextLayout layout_;
-  std::vector<size_t> used_;
-  std::deque<Batch> batches_;
-  size_t records_left_ = ~size_t{0};
-  size_t rows_ = 0;
-  size_t all_rows_ = 0;  ///< Of every rank.
-  size_t skipped_ = 0;
+  RowParser parser_;
+  size_t dims_;
+  Dtype dtype_;
+  const std::string& path_;
+  Gathered& all_;
+  std::span<const double> values_;
+  std::vector<float> narrowed_;
 };
 
-}  // namespace
+void refuse_total(const Gathered& all, const Ranks& ranks, const std::string& path) {
+  u64 line = 0;
+  for (const auto [rows, last] : ranks.each(std::array{all.rows, all.total_line})) {
+    if (rows > 0) line = last;
+  }
+  if (line == 0) return;
+  fail(Exit::usage,
+       "{}, line {}: the last row is labelled as a total or a mean; remove it, or, if it is a "
+       "point, choose the columns with --columns",
+       path, line);
+}
 
-Points read_text_points(const std::string& path, const ReadOptions& options) {
-  return TextReader(path, options).read();
+/// Marks the row numbers in `columns`, and returns the places in a row of the other `used` ones.
+std::vector<size_t> without_row_numbers(const Gathered& all, std::span<const size_t> used,
+                                        std::vector<Column>& columns, const Ranks& ranks) {
+  std::vector<Count> own;
+  own.reserve(all.counts.size());
+  for (const auto& [place, count] : all.counts) own.push_back(count);
+  const std::vector<Count> each = ranks.gather<Count>(own);
+  size_t left = used.size();
+  for (size_t i = 0; i < own.size() && left > 1; ++i) {
+    Count count;
+    for (size_t at = i; at < each.size(); at += own.size()) count = count + each[at];
+    if (count.broken || count.first != std::trunc(count.first) || count.last - count.first < 2) {
+      continue;
+    }
+    columns[used[all.counts[i].first]].left_out = "row number";
+    --left;
+  }
+  std::vector<size_t> kept;
+  for (size_t place = 0; place < used.size(); ++place) {
+    if (columns[used[place]].left_out.empty()) kept.push_back(place);
+  }
+  return kept;
+}
+
+/// Closes up rows of `dims` values, in place.
+template <class T>
+void keep_places(GrowingMemory& values, size_t dims, std::span<const size_t> kept) {
+  const SharedMemory memory = values.map();
+  const std::span<T> all = memory.as<T>();
+  size_t count = 0;
+  for (size_t row = 0; row < all.size(); row += dims) {
+    for (const size_t place : kept) all[count++] = all[row + place];
+  }
+  values.shorten(count * sizeof(T));
+}
+
+Points read(TextFile& file, const ReadOptions& options) {
+  const std::string& path = file.name();
+  const Ranks& ranks = *options.ranks;
+  const Dtype dtype = options.dtype.value_or(Dtype::f64);
+  TextLayout layout = detect_layout(file.sample(), options, path);
+  std::vector<size_t> used = choose_columns(layout.columns, options, path);
+
+  Gathered all{GrowingMemory(path)};
+  const bool chosen = !options.columns.empty() || used.size() == options.known_names.size();
+  for (size_t place = 0; place < used.size() && !chosen; ++place) {
+    const Column& column = layout.columns[used[place]];
+    if (!column.named || is_id_name(column.name)) all.counts.emplace_back(place, Count());
+  }
+  file.keep_share(ranks);
+  parse_blocks(file, [&] { return std::make_unique<PointParser>(layout, used, dtype, path, all); });
+  const size_t rows = ranks.total(all.rows);
+  if (rows == 0) fail(Exit::usage, "{} has 0 rows of numbers", path);
+  refuse_total(all, ranks, path);
+
+  const std::vector<size_t> kept = without_row_numbers(all, used, layout.columns, ranks);
+  if (kept.size() < used.size()) {
+    with_type(dtype, [&]<class T>(T) { keep_places<T>(all.values, used.size(), kept); });
+    std::erase_if(used, [&](size_t j) { return !layout.columns[j].left_out.empty(); });
+  }
+  Points points = Points::outline({0, all.rows}, rows, used.size(), dtype);
+  points.values = all.values.map();
+  points.align_shares(ranks);
+  points.notes.push_back(fmt::format("read {} rows: {}", rows, describe(layout)));
+  if (const size_t skipped = ranks.total(all.skipped); skipped > 0) {
+    points.notes.push_back(
+        fmt::format("comments and empty rows skipped among the data: {}", skipped));
+  }
+  name_columns(points, layout.columns, used);
+  return points;
+}
+
+}  // namespace
+}  // namespace assay::point_text
+
+namespace assay {
+
+Points read_text_points(InputFile file, const ReadOptions& options) {
+  TextFile text(std::move(file));
+  return point_text::read(text, options);
 }
 
 }  // namespace assay

@@ -5,10 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "datasets/points/columns.hpp"
-#include "datasets/text/records.hpp"
+#include "datasets/points/sample.hpp"
 
-namespace assay {
+namespace assay::point_text {
 
 struct TextLayout {
   char delimiter = ',';
@@ -26,4 +25,4 @@ TextLayout detect_layout(std::span<const NumberedLine> sample, const ReadOptions
 /// Such as "comma-separated, with a header".
 std::string describe(const TextLayout& layout);
 
-}  // namespace assay
+}  // namespace assay::point_text

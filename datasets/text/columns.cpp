@@ -25,14 +25,17 @@ size_t find_column(const std::vector<Column>& columns, const std::string& name,
   if (std::from_chars(name.data(), end, number).ptr == end && number - 1 < columns.size()) {
     return number - 1;
   }
-  std::vector<std::string> names;
-  names.reserve(columns.size());
-  for (const Column& column : columns) names.push_back(printable(column.name));
   fail(Exit::usage, "{} has no column \"{}\"; its columns are {}", path, printable(name),
-       shortened_list(names));
+       listed(columns));
 }
 
 }  // namespace
+
+void require_columns(size_t count, const std::string& what) {
+  if (count > max_columns) {
+    fail(Exit::limit, "{} has {} columns; the limit is {}", what, count, max_columns);
+  }
+}
 
 std::vector<size_t> select_columns(std::vector<Column>& columns,
                                    const std::vector<std::string>& wanted,
@@ -72,6 +75,13 @@ bool is_id_name(const std::string& name) {
   return std::ranges::find(whole, lower) != whole.end() || lower.starts_with("unnamed") ||
          name.ends_with("ID") || name.ends_with("Id") || lower == "rowid" ||
          std::ranges::any_of(endings, [&](const char* end) { return lower.ends_with(end); });
+}
+
+std::string listed(const std::vector<Column>& columns) {
+  std::vector<std::string> names;
+  names.reserve(columns.size());
+  for (const Column& column : columns) names.push_back(printable(column.name));
+  return shortened_list(names);
 }
 
 std::string shortened_list(const std::vector<std::string>& items) {

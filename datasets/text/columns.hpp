@@ -6,6 +6,11 @@
 
 namespace assay {
 
+inline constexpr size_t max_columns = 1'000'000;
+
+/// Refuses a table of more than `max_columns`.
+void require_columns(size_t count, const std::string& what);
+
 struct Column {
   std::string name;
   bool named = false;    ///< The file gave the name.
@@ -22,6 +27,9 @@ void note_left_out(const std::vector<Column>& columns, std::vector<std::string>&
 
 /// Whether a column of this name, such as "index" or "CustomerID", may just identify its row.
 bool is_id_name(const std::string& name);
+
+/// Their names, for a message.
+std::string listed(const std::vector<Column>& columns);
 
 /// Such as "a, b and 7 more".
 std::string shortened_list(const std::vector<std::string>& items);

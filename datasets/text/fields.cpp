@@ -35,10 +35,16 @@ std::optional<double> parse_with_point(std::string_view field) {
 
 }  // namespace
 
-std::string_view trimmed(std::string_view text) {
-  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
-  return text;
+std::string_view delimiter_name(char mark) {
+  return std::ranges::find(delimiters, mark, &Delimiter::mark)->name;
+}
+
+std::string_view trimmed_field(std::string_view field) {
+  field = trimmed(field);
+  while (field.starts_with(no_break)) field = trimmed(field.substr(no_break.size()));
+  while (field.ends_with(no_break))
+    field = trimmed(field.substr(0, field.size() - no_break.size()));
+  return field;
 }
 
 std::string lowered(std::string_view text) {
@@ -47,9 +53,10 @@ std::string lowered(std::string_view text) {
   return result;
 }
 
-bool split(std::string_view record, char delimiter, std::vector<std::string_view>& fields) {
+bool split(std::string_view record, char delimiter, Fields& fields) {
   fields.clear();
   if (delimiter == blanks) record = trimmed(record);
+  const bool joined = record.find('\n') != npos;
   for (size_t at = 0; at <= record.size(); ++at) {
     while (at < record.size() && is_blank(record[at]) &&
            (delimiter == blanks || record[at] != delimiter)) {
@@ -60,20 +67,25 @@ bool split(std::string_view record, char delimiter, std::vector<std::string_view
     const size_t close = quoted ? closing_quote(record, at) : at;
     if (close == npos) return false;
     at = field_end(record, close, delimiter);
-    std::string_view field = trimmed(record.substr(begin, at - begin));
-    if (quoted && field.size() == close - begin + 1) {
-      field = trimmed(field.substr(1, field.size() - 2));
-    }
-    fields.push_back(field);
+    // A quote in the middle of a field has joined two lines.
+    if (joined && record.substr(close, at - close).find('\n') != npos) return false;
+    const std::string_view field = trimmed_field(record.substr(begin, at - begin));
+    fields.push_back(quoted && field.size() == close - begin + 1 ? without_quotes(field) : field);
   }
   return true;
+}
+
+bool is_total_label(std::string_view label) {
+  constexpr std::array labels{"total", "totals", "total:", "grand total", "sum", "mean", "average"};
+  return std::ranges::count(labels, lowered(label)) > 0;
 }
 
 std::string unescaped(std::string_view field) {
   std::string text;
   for (size_t i = 0; i < field.size(); ++i) {
-    text += field[i];
-    if (field.substr(i).starts_with("\"\"")) ++i;
+    const bool space = field.substr(i).starts_with(no_break);
+    if (field[i] != '\r') text += space ? ' ' : field[i];
+    if (space || field.substr(i).starts_with("\"\"")) ++i;
   }
   return text;
 }
@@ -94,18 +106,6 @@ std::optional<double> parse_number(std::string_view field, char decimal) {
   std::string copy(field);
   std::ranges::replace(copy, ',', '.');
   return parse_with_point(copy);
-}
-
-bool parse_bare_numbers(std::string_view record, char delimiter, std::span<double> values) {
-  const char* at = record.data();
-  const char* const end = at + record.size();
-  for (size_t j = 0; j < values.size(); ++j) {
-    if (j > 0 && (at == end || *at != delimiter)) return false;
-    const auto [next, error] = std::from_chars(j > 0 ? at + 1 : at, end, values[j]);
-    if (error != std::errc()) return false;
-    at = next;
-  }
-  return at == end;
 }
 
 std::string printable(std::string_view text) {

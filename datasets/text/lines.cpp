@@ -2,47 +2,31 @@
 
 // csv.h uses <limits> without including it.
 #include <limits>
+#include <utility>
 
 #include <libfccp/csv.h>
-#include <sys/mman.h>
-#include <unistd.h>
-#include <zlib.h>
 
 #include "datasets/base/fail.hpp"
+#include "datasets/io/input_file.hpp"
 
 namespace assay {
 namespace {
 
-/// A file's bytes through zlib, which passes uncompressed ones along unchanged.
 class FileBytes : public io::ByteSourceBase {
  public:
-  explicit FileBytes(const std::string& path)
-      : path_(path),
-        file_(path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rbe"),
-              gzclose) {
-    if (!file_) fail(Exit::usage, "cannot open {}: {}", path, system_reason());
-  }
+  explicit FileBytes(const std::string& path) : file_(path) {}
 
+  /// Ends the last line, or the reader would look at a stale byte after it.
   int read(char* buffer, int size) override {
-    // Faulting the buffer in by small pages would take longer than reading the file.
-    constexpr size_t page = 4096;
-    const size_t offset = reinterpret_cast<std::uintptr_t>(buffer) % page;
-    madvise(buffer - offset, offset + static_cast<size_t>(size), MADV_HUGEPAGE);
-    const int count = gzread(file_.get(), buffer, static_cast<unsigned>(size));
-    int status = Z_OK;
-    const char* reason = gzerror(file_.get(), &status);
-    if (status != Z_OK) fail(Exit::usage, "cannot read {}", reason);
-    // The line reader would cut a line short at a NUL.
-    if (std::memchr(buffer, 0, static_cast<size_t>(count)) != nullptr) {
-      fail(Exit::usage, "{} holds NUL bytes, so it is binary or UTF-16; save it as UTF-8 text",
-           path_);
-    }
+    auto count = static_cast<int>(file_.read_text({buffer, static_cast<size_t>(size)}));
+    if (count > 0) line_open_ = buffer[count - 1] != '\n';
+    if (count < size && std::exchange(line_open_, false)) buffer[count++] = '\n';
     return count;
   }
 
  private:
-  std::string path_;
-  std::unique_ptr<gzFile_s, int (*)(gzFile)> file_;
+  InputFile file_;
+  bool line_open_ = false;
 };
 
 }  // namespace
@@ -55,21 +39,15 @@ Lines::~Lines() = default;
 
 std::optional<std::string_view> Lines::next() {
   ++number_;
-  if (number_ <= kept_.size()) return kept_[number_ - 1];
   const char* text = nullptr;
   try {
     text = reader_->next_line();
   } catch (const io::error::line_length_limit_exceeded&) {
-    fail(Exit::limit, "{}, line {}: a line may have 16 MiB at most", path_, number_);
+    fail(Exit::limit, "{}, line {} is longer than the limit of 16 MiB", path_, number_);
   }
   if (text == nullptr) return std::nullopt;
   std::string_view line(text);
   while (line.ends_with('\r')) line.remove_suffix(1);
-  if (!returns_allowed_ && line.find('\r') != std::string_view::npos) {
-    fail(Exit::usage, "{}, line {}: lines end in a bare CR; save the file with LF or CRLF endings",
-         path_, number_);
-  }
-  if (keeping_) kept_.emplace_back(line);
   return line;
 }
 

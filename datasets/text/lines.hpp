@@ -4,7 +4,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "datasets/base/portable.hpp"
 
@@ -14,7 +13,8 @@ class LineReader;
 
 namespace assay {
 
-/// The lines of a UTF-8 text file, gzipped or not, without their endings. "-" is standard input.
+/// The lines of a UTF-8 `InputFile`, one at a time and without their endings. Tables, which are
+/// parsed in parallel, use `TextFile`.
 class Lines {
  public:
   explicit Lines(const std::string& path);
@@ -28,23 +28,10 @@ class Lines {
   [[nodiscard]] u64 number() const { return number_; }
   [[nodiscard]] const std::string& path() const { return path_; }
 
-  /// Lets a line hold a bare CR, as what a terminal showed does.
-  void allow_returns() { returns_allowed_ = true; }
-
-  /// Keeps the lines from the start of the file, for `rewind` to give again, even from a pipe.
-  void mark() { keeping_ = true; }
-  void rewind() {
-    keeping_ = false;
-    number_ = 0;
-  }
-
  private:
   std::string path_;
   std::unique_ptr<io::LineReader> reader_;
   u64 number_ = 0;
-  bool returns_allowed_ = false;
-  bool keeping_ = false;
-  std::vector<std::string> kept_;
 };
 
 }  // namespace assay

@@ -1,53 +1,8 @@
-#include <fmt/format.h>
-#include <omp.h>
-
-#include <cmath>
-#include <set>
-
-#include "datasets/base/error.hpp"
-#include "datasets/base/hash.hpp"
 #include "datasets/base/random.hpp"
-#include "datasets/baskets/distributions.hpp"
-#include "datasets/baskets/generate.hpp"
-#include "datasets/baskets/read.hpp"
-#include "tests/support/support.hpp"
+#include "tests/datasets/files.hpp"
 
 namespace assay::test {
 namespace {
-
-using Sets = std::vector<std::multiset<std::string>>;
-
-Sets sets_of(const Baskets& baskets) {
-  const auto starts = baskets.starts.as<u32>();
-  const auto items = baskets.items.as<u32>();
-  EXPECT_EQ(starts.size(), baskets.n + 1);
-  EXPECT_EQ(items.size(), starts.back());
-  Sets sets(baskets.n);
-  for (size_t i = 0; i < baskets.n; ++i) {
-    for (u32 at = starts[i]; at < starts[i + 1]; ++at) sets[i].insert(baskets.names.at(items[at]));
-  }
-  return sets;
-}
-
-Baskets baskets_in(std::string_view text, const BasketOptions& options = {}) {
-  const Scratch scratch;
-  return read_baskets(scratch.write("baskets", text), options);
-}
-
-Sets sets_in(std::string_view text, const BasketOptions& options = {}) {
-  return sets_of(baskets_in(text, options));
-}
-
-template <class Action>
-std::string refusal_of(Action action, Exit status) {
-  try {
-    action();
-  } catch (const Error& error) {
-    EXPECT_EQ(error.status(), status);
-    return error.what();
-  }
-  return "(it was not refused)";
-}
 
 BasketOptions as(const char* format, std::optional<bool> header = {}, Words columns = {},
                  Words drop = {}) {
@@ -56,12 +11,6 @@ BasketOptions as(const char* format, std::optional<bool> header = {}, Words colu
           header,
           std::move(columns),
           std::move(drop)};
-}
-
-std::string repeated(std::string_view line, size_t count) {
-  std::string text;
-  for (size_t i = 0; i < count; ++i) text += line;
-  return text;
 }
 
 TEST(BasketFiles, TheSameBasketsSavedInManyWays) {
@@ -79,6 +28,7 @@ TEST(BasketFiles, TheSameBasketsSavedInManyWays) {
            ",0,1,2\n0,milk,rye,tea\n1,rye,,\n2,tea,milk,\n",
            "items\nmilk,rye,tea\nrye\ntea,milk\n",
            "order,item\n7,milk\n8,rye\n9,tea\n7,rye\n9,milk\n7,tea\n7,tea\n",
+           "order,item\r7,milk\u00a0\r8,rye\r9,tea\r7,rye\r9,milk\r7,tea\rTotal,\r",
            "order item\n7 milk\n8 rye\n9 tea\n7 rye\n9 milk\n7 tea\n",
            "7,milk\n8,rye\n9,tea\n7,rye\n9,milk\n7,tea\n",
            "May;\n;\nSKU;Qty;BillNo\nmilk;;a\nrye;;b\ntea;1;c\nrye;1;a\nmilk;1;c\ntea;1;a\n",
@@ -143,11 +93,14 @@ TEST(BasketFiles, FimiTokensAreNames) {
 TEST(BasketFiles, NamesKeepSpacesQuotesAndDelimiters) {
   EXPECT_EQ(sets_in("whole milk,\"jam, plum\",\"a\nb\"\n#1 tea,\"5\"\" pie\"\n"),
             (Sets{{"whole milk", "jam, plum", "a\nb"}, {"#1 tea", "5\" pie"}}));
+  EXPECT_EQ(sets_in("oat\u00a0milk,tea\r\n\"a\r\nb\",oat milk\r\n"),
+            (Sets{{"oat milk", "tea"}, {"a\nb", "oat milk"}}));
   EXPECT_EQ(sets_in("item1,item2,item3\nitem1,item3\n").size(), 2U);
 }
 
 TEST(BasketFiles, AnAllZeroRowIsABasket) {
-  EXPECT_EQ(sets_in("a,b\n0,0\n1,0\n,\n"), (Sets{{}, {"a"}, {}}));
+  EXPECT_EQ(sets_in("a,b\n0,0\n1,0\n,\n"), (Sets{{}, {"a"}}));
+  EXPECT_EQ(sets_in("a,b\n,1\n1,\n,\n"), (Sets{{"b"}, {"a"}, {}}));
   EXPECT_EQ(sets_in("a,b\n0,0\n"), Sets(1));
   EXPECT_EQ(sets_in("2,4,6\n1,1,0\n0,0,0\n"), (Sets{{"2", "4"}, {}}));
 }
@@ -178,12 +131,14 @@ TEST(BasketFiles, RefusalsNameTheCause) {
       {"Beleg,Ware\n1,a\n1,b\n2,a\n", "--format long"},
       {"film,user\na,7\nb,7\na,8\n", "--format long"},
       {"member,date,item\n1,x,a\n1,y,b\n", "--columns ORDER,ITEM"},
+      {"order,item\n1,\n1,\n", "no item in any basket"},
       {"order,item\n1,a\n,b\n", "line 3, column 1"},
       {"tid,items\n1,\"a,b\"\n2,\"c,d\"\n", "no order has two rows"},
       {"1,a,b\n2,b\n3,c,a\n", "--drop 1"},
       {"0,1,2\n5,6,\n6,7,8\n", "--header"},
       {"a,b;c\nd;e,f\n", "--delimiter"},
       {"Sales\n\na,b\nb\nc,a\n", "--header"},
+      {"a,the \"big\nb,the \"small\nc,d\ne,f\n", "line 1: a quote is never closed"},
       {"a,\"b\nc\n", "line 1: a quote is never closed"},
   };
   for (const auto& one : cases) {
@@ -267,47 +222,6 @@ TEST(BasketFiles, PublicFiles) {
     EXPECT_EQ(baskets.n, n) << name;
     EXPECT_EQ(baskets.names.size(), items) << name;
   }
-}
-
-TEST(Quest, BasketsAreSetsOfTheMeanSize) {
-  for (const QuestModel& model : {QuestModel{5000, 1000, 10, 4, 2000},
-                                  {5000, 64, 24, 4, 2000},
-                                  {5000, 500, 30, 4, 1},
-                                  {100, 1, 1, 4, 10},
-                                  {500, 5000, 900, 12, 50}}) {
-    const Baskets baskets = quest_baskets(model, 3);
-    const double mean =
-        static_cast<double>(baskets.items.as<u32>().size()) / static_cast<double>(model.n);
-    EXPECT_NEAR(mean / static_cast<double>(model.basket_size), 1, 0.04) << model.items;
-    for (const auto& set : sets_of(baskets)) ASSERT_EQ(std::ranges::adjacent_find(set), set.end());
-  }
-}
-
-TEST(Quest, DependsOnTheSeedAndIndexAlone) {
-  const int threads = omp_get_max_threads();
-  omp_set_num_threads(1);
-  const Baskets few = quest_baskets({120'000, 1000, 10, 4, 2000}, 1);
-  omp_set_num_threads(3);
-  const Baskets more = quest_baskets({400'000, 1000, 10, 4, 2000}, 1);
-  omp_set_num_threads(threads);
-  const std::string hash = hash_of({few.starts.bytes(), few.items.bytes()});
-  EXPECT_EQ(hash, "bcf209bd6c5e2d00");
-  EXPECT_EQ(hash, hash_of({more.starts.bytes().first(few.starts.bytes().size()),
-                           more.items.bytes().first(few.items.bytes().size())}));
-  EXPECT_NE(sets_of(quest_baskets({9, 99, 5, 4, 20}, 1)),
-            sets_of(quest_baskets({9, 99, 5, 4, 20}, 2)));
-}
-
-TEST(Quest, RefusesWhatCannotBeMade) {
-  EXPECT_THAT(refusal_of([] { quest_baskets({10, 5, 6, 4, 10}, 1); }, Exit::usage),
-              HasSubstr("--basket-size"));
-  EXPECT_THAT(refusal_of([] { quest_baskets({1'000'000'000, 99, 10, 4, 10}, 1); }, Exit::limit),
-              HasSubstr("at most"));
-}
-
-TEST(Quest, ExponentialMatchesTheLogarithm) {
-  for (const double unit : {0.0, 0.1, 0.5, 0.75, 0.999999})
-    EXPECT_NEAR(exponential(unit), -std::log(1 - unit), 1e-13);
 }
 
 }  // namespace

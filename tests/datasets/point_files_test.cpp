@@ -1,43 +1,19 @@
-#include <fmt/format.h>
 #include <zlib.h>
 
-#include "datasets/base/error.hpp"
-#include "datasets/points/read.hpp"
-#include "tests/support/support.hpp"
+#include "tests/datasets/files.hpp"
 
 namespace assay::test {
 namespace {
 
 using testing::ElementsAre;
-using Values = std::vector<double>;
-
-Points read_text(std::string_view text, const ReadOptions& options = {},
-                 const std::string& name = "points.csv") {
-  const Scratch scratch;
-  return read_points(scratch.write(name, text), options);
-}
-
-Values values_of(const Points& points) {
-  return with_type(points.dtype, [&]<class T>(T) {
-    return Values(points.values.as<T>().begin(), points.values.as<T>().end());
-  });
-}
-
-std::string refusal(std::string_view text, const ReadOptions& options = {},
-                    const std::string& name = "points.csv") {
-  try {
-    (void)read_text(text, options, name);
-  } catch (const Error& error) {
-    return error.what();
-  }
-  return "(it was read)";
-}
 
 TEST(PointText, OneTableSavedInManyWays) {
   for (const char* text : {
            "1.5,-2\n30,0.25\n7,8\n",
            "a,b\n1.5,-2\n30,0.25\n7,8",
            "\ufeffa,b\r\n1.5,-2\r\n30,0.25\r\n7,8\r\n",
+           "a,b\r1.5,-2\r\r30,0.25\r7,8\r",
+           "a,b\r\r\n1.5\u00a0,-2\r\r\n\u00a030,0.25\r\r\n7,8\r\r\n",
            "a;b\n1,5;-2\n30;0,25\n7;8\n;\n",
            "a b\tc d\n1.5\t-2\n30\t0.25\n7\t8\n",
            "  1.5   -2\n 30\t 0.25\n7 8  \n",
@@ -76,6 +52,33 @@ TEST(PointText, NoRowIsDroppedInSilence) {
   EXPECT_THAT(refusal("New York 1 2\nParis 5 6\nRome 7 3\n"), HasSubstr("line 1: 4 fields"));
   EXPECT_THAT(refusal("a,1.5\nb,2.5,3\nc,4,5\n"), HasSubstr("line 1: 2 fields"));
   EXPECT_THAT(read_text("a,b\n1,2\n# 3,4\n7,9\n").notes, testing::Contains(HasSubstr("data: 1")));
+}
+
+TEST(PointText, AValueInAnEmptyColumnIsNotDropped) {
+  const std::string text = "a,b,\n" + repeated("1,2,\n", 1200) + "3,4,5\n";
+  EXPECT_THAT(refusal(text), HasSubstr("line 1202, column 3"));
+  EXPECT_EQ(read_text(text, {.drop = {"3"}}).n, 1201U);
+}
+
+TEST(PointText, AmountsAreNotLeftOutAsText) {
+  for (const char* cell : {"\"$1,200\"", "45%", "10.5 cm", "7 €"}) {
+    EXPECT_THAT(refusal(fmt::format("a,b\n1,{0}\n5,{0}\n", cell)), HasSubstr("line 2, column 2"));
+  }
+  for (const char* cell : {"12 Elm", "A7", "2024-03-01", "10:30", "3 Jan"}) {
+    EXPECT_THAT(read_text(fmt::format("400 nm,b\n1,{0}\n5,{0}\n", cell)).names,
+                ElementsAre("400 nm"));
+  }
+}
+
+TEST(PointText, ATotalIsNoPoint) {
+  const std::string text = "shop,a\nx,1\ny,2\nTotal,3\n,\n";
+  EXPECT_THAT(refusal(text), HasSubstr("line 4: the last row is labelled as a total"));
+  EXPECT_EQ(read_text(text, {.columns = {"a"}}).n, 3U);
+  EXPECT_EQ(read_text(text + "Shell,4\n").n, 4U);
+}
+
+TEST(PointText, AnyNumberOfCommentsMayComeFirst) {
+  EXPECT_THAT(values_of(read_text(repeated("# a note\n", 1500) + "a,b\n1,2\n")), ElementsAre(1, 2));
 }
 
 TEST(PointText, KnownNamesSettleTheLayout) {
@@ -124,7 +127,6 @@ TEST(PointText, AnAmbiguousFileNamesTheOption) {
 
 TEST(PointText, WhatIsNotTextIsRefusedByCause) {
   EXPECT_THAT(refusal(std::string_view("1\0,\0002\0", 6)), HasSubstr("UTF-16"));
-  EXPECT_THAT(refusal("1,2\r3,4\r"), HasSubstr("bare CR"));
   EXPECT_THROW((void)read_points(ASSAY_SAMPLES), Error);
 }
 
@@ -143,16 +145,6 @@ TEST(PointText, ALargeGzippedFileKeepsItsOrderAndItsBits) {
   EXPECT_THAT(refusal(read_file(scratch.path("a.gz")).substr(0, 9000)),
               HasSubstr("unexpected end"));
   EXPECT_THAT(refusal(text + "1,x\n"), HasSubstr("line 150001"));
-}
-
-template <class T>
-std::string npy(const char* type, const char* order, const char* shape,
-                const std::vector<T>& values) {
-  const std::string dict =
-      fmt::format("{{'descr': '{}', 'fortran_order': {}, 'shape': {}, }}\n", type, order, shape);
-  return fmt::format(
-      "\x93NUMPY\1{0}{1}{0}{2}{3}", '\0', static_cast<char>(dict.size()), dict,
-      std::string_view(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)));
 }
 
 TEST(Npy, ReadsEitherOrderAndKeepsItsType) {

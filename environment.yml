@@ -10,7 +10,6 @@ dependencies:
   - cxx-compiler
   - eigen 3.4.*
   - elfutils
-  - fast_float
   - fmt 10.*
   - libboost-devel
   - make

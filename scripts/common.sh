@@ -4,7 +4,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=${ASSAY_BUILD:-$root/build}
 
 build_packages=(g++ cmake make binutils libbenchmark-dev libboost-dev libcli11-dev libeigen3-dev
-  libelf-dev libfccp-dev libfmt-dev libjs-chart.js libxxhash-dev nlohmann-json3-dev zlib1g-dev)
+  libelf-dev libfmt-dev libjs-chart.js libxxhash-dev nlohmann-json3-dev zlib1g-dev)
 
 # What the checks need beyond those.
 # shellcheck disable=SC2034

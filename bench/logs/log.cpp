@@ -10,7 +10,7 @@
 #include "datasets/base/fail.hpp"
 #include "datasets/io/growing_memory.hpp"
 #include "datasets/text/fields.hpp"
-#include "datasets/text/lines.hpp"
+#include "datasets/text/text_file.hpp"
 
 namespace assay::explain {
 namespace {
@@ -35,19 +35,21 @@ void append_plain(std::string& text, std::string_view line) {
 class LogReader {
  public:
   explicit LogReader(const std::string& path)
-      : lines_(path),
+      : file_(InputFile(path)),
         home_(fs::path(path).parent_path()),
         finder_(home_, [this](Compile&& compile, const fs::path& folder) {
           add(std::move(compile), folder);
         }) {}
 
   Log read() && {
-    std::optional<std::string_view> line = lines_.next();
-    while (line && trimmed(*line).empty()) line = lines_.next();
-    if (line && opens_database(*line)) {
-      read_database(*line);
+    file_.ignore_quotes();
+    for (TextBlock block; file_.next(block);) {
+      for_each_record(block, [&](std::string_view line, u64 number) { take(line, number); });
+    }
+    if (database_) {
+      read_database();
     } else {
-      read_lines(line);
+      read_pending();
     }
     return std::move(log_);
   }
@@ -59,18 +61,25 @@ class LogReader {
            (line.size() == 1 || trimmed(line.substr(1)).find_first_of("{]") == 0);
   }
 
-  void read_database(std::string_view first_line) try {
-    using Entry = nlohmann::json;
-    std::string text(first_line);
-    while (const auto line = lines_.next()) {
-      (text += '\n') += *line;
+  void take(std::string_view line, u64 number) {
+    if (line_ == 0) database_ = opens_database(line);
+    if (database_) {
+      (pending_ += line) += '\n';
       // A string that grows needs its old bytes and twice as many new.
-      require_memory_for_file(3 * text.size(), 0, lines_.path());
+      require_memory_for_file(3 * pending_.size(), 0, file_.name());
+    } else if (number > line_ + 1) {
+      read_pending();  // A blank line ends a continued one.
     }
+    line_ = number;
+    if (!database_) continue_command(line);
+  }
+
+  void read_database() try {
+    using Entry = nlohmann::json;
     // Each entry is dropped as soon as it is read.
-    std::ignore = Entry::parse(text, [&](int depth, Entry::parse_event_t event, Entry& entry) {
+    std::ignore = Entry::parse(pending_, [&](int depth, Entry::parse_event_t event, Entry& entry) {
       if (depth > deepest_database) {
-        fail(Exit::limit, "{} nests deeper than the limit of {}", lines_.path(), deepest_database);
+        fail(Exit::limit, "{} nests deeper than the limit of {}", file_.name(), deepest_database);
       }
       if (depth != 1 || event != Entry::parse_event_t::object_end) return true;
       finder_.enter(home_ / entry.value("directory", ""));
@@ -83,46 +92,36 @@ class LogReader {
       return false;
     });
   } catch (const nlohmann::json::exception& error) {
-    fail(Exit::usage, "{} is not a whole compile_commands.json: {}", lines_.path(), error.what());
+    fail(Exit::usage, "{} is not a whole compile_commands.json: {}", file_.name(), error.what());
   }
 
-  void read_lines(std::optional<std::string_view> line) {
-    std::string joined;
-    for (; line; line = lines_.next()) {
-      append_plain(joined, *line);
-      if (joined.size() > longest_command) {
-        fail(Exit::limit, "{}, line {}: a continued line is longer than the limit of {} MiB",
-             lines_.path(), lines_.number(), longest_command >> 20);
-      }
-      if (joined.ends_with(" ^") || (joined.ends_with('\\') && !ends_in_folder(*line))) {
-        joined.back() = ' ';
-        continue;
-      }
-      read_shown(joined);
-      joined.clear();
+  void continue_command(std::string_view line) {
+    append_plain(pending_, line);
+    if (pending_.size() > longest_command) {
+      fail(Exit::limit, "{}, line {}: a continued line is longer than the limit of {} MiB",
+           file_.name(), line_, longest_command >> 20);
     }
-    read_shown(joined);
+    if (pending_.ends_with(" ^") || (pending_.ends_with('\\') && !ends_in_folder(line))) {
+      pending_.back() = ' ';
+    } else {
+      read_pending();
+    }
   }
 
   static bool ends_in_folder(std::string_view line) {
     return !line.ends_with(" \\") && is_for_windows(line);
   }
 
-  /// After a bare CR, a terminal showed another line in the same place.
-  void read_shown(std::string_view text) {
-    for (size_t at = 0, end = 0; at < text.size(); at = end + 1) {
-      end = std::min(text.find('\r', at), text.size());
-      const std::string_view line = text.substr(at, end - at);
-      if (!finder_.read_line(line)) note_symptom(line);
-    }
+  void read_pending() {
+    if (!pending_.empty() && !finder_.read_line(pending_)) note_symptom(pending_);
+    pending_.clear();
   }
 
   void note_symptom(std::string_view line) {
     auto cause = symptom_in(line);
     if (!cause || !symptoms_.insert(cause->text).second) return;
     constexpr size_t longest_quote = 200;
-    cause->text +=
-        fmt::format(" (line {}: {})", lines_.number(), trimmed(line).substr(0, longest_quote));
+    cause->text += fmt::format(" (line {}: {})", line_, trimmed(line).substr(0, longest_quote));
     log_.symptoms.push_back(std::move(*cause));
   }
 
@@ -156,7 +155,10 @@ class LogReader {
            source.find("/CMakeScratch/") != std::string::npos;
   }
 
-  Lines lines_;
+  TextFile file_;
+  u64 line_ = 0;
+  bool database_ = false;
+  std::string pending_;  ///< A line that is being continued, or the whole of a database.
   fs::path home_;
   CommandFinder finder_;
   Log log_;

@@ -1,5 +1,4 @@
 // Pipes, gzip and the limits of docs/limits.md, through the command.
-#include "datasets/text/lines.hpp"
 #include "tests/datasets/files.hpp"
 
 namespace assay::test {
@@ -31,16 +30,6 @@ TEST(Input, PipesAndGzipGiveTheSameData) {
       EXPECT_EQ(outcome.rows().at(0)["workload"]["data_hash"], plain["workload"]["data_hash"]);
     }
   }
-}
-
-TEST(Input, ALastLineWithNoEndingIsTheLast) {
-  // Long enough for the reader's buffer to hold an earlier newline just after it.
-  const Scratch scratch;
-  Lines lines(scratch.write(
-      "log", repeated(std::string(1023, 'a') + '\n', 33'000) + std::string(1023, 'b')));
-  while (lines.number() < 33'000) lines.next();
-  EXPECT_EQ(lines.next(), std::string(1023, 'b'));
-  EXPECT_EQ(lines.next(), std::nullopt);
 }
 
 TEST(Input, LongLinesAndWideTablesAreRefused) {

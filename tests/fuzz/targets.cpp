@@ -152,20 +152,8 @@ void try_logs(std::string_view input) {
   unless_refused([&] { return std::to_string(explain::explain_logs(paths, 90).causes.size()); });
 }
 
-/// `Lines` takes this much for each log, one at a time. Under ASan, a fresh buffer would cost far
-/// more than the parsing.
-std::array<char, size_t{48} << 20> line_buffer;
-
 }  // namespace
 }  // namespace assay
-
-void* operator new[](size_t size) {
-  return size == assay::line_buffer.size() ? assay::line_buffer.data() : operator new(size);
-}
-void operator delete[](void* bytes) noexcept {
-  if (bytes != assay::line_buffer.data()) operator delete(bytes);
-}
-void operator delete[](void* bytes, size_t /*size*/) noexcept { operator delete[](bytes); }
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   using namespace assay;

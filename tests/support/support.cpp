@@ -9,7 +9,6 @@
 
 #include "bench/measure/machine.hpp"
 #include "datasets/text/fields.hpp"
-#include "datasets/text/lines.hpp"
 
 namespace assay::test {
 
@@ -36,11 +35,12 @@ std::string public_file(const std::string& name) {
 
 std::vector<Words> csv_rows(const std::string& path) {
   std::vector<Words> rows;
-  Lines lines(path);
-  lines.next();
+  std::ifstream file(path);
+  std::string line;
+  std::getline(file, line);
   std::vector<std::string_view> fields;
-  while (const auto line = lines.next()) {
-    split(*line, ',', fields);
+  while (std::getline(file, line)) {
+    split(line, ',', fields);
     rows.emplace_back(fields.begin(), fields.end());
   }
   return rows;

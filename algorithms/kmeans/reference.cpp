@@ -130,7 +130,7 @@ std::vector<double> Reference<T>::means(const u32* labels, const double* previou
   std::vector<i64> counts(input.k);
   for (size_t c = 0; c < input.k; ++c) counts[c] = std::ssize(members.of(c));
   ranks->sum(counts);
-  const size_t batch = greater<size_t>(64, (size_t{1} << 16) / input.dims);
+  const auto batch = greater<size_t>(64, (size_t{1} << 16) / input.dims);
   for (size_t first = 0; first < input.k; first += batch) {
     const size_t end = lesser(first + batch, input.k);
     std::vector<Expansion> sums((end - first) * input.dims);

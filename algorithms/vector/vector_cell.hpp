@@ -8,10 +8,10 @@ namespace assay::vectors {
 /// A cell's own copies of the vectors.
 template <class T>
 struct Operands {
-  const T* x;
-  const T* y;  ///< x again, if the operation reads one vector.
-  T* out;
-  size_t n;
+  const T* x = nullptr;
+  const T* y = nullptr;  ///< x again, if the operation reads one vector.
+  T* out = nullptr;
+  size_t n = 0;
   double before = 0;  ///< What a tuned scan starts from: the sum on earlier ranks.
 };
 

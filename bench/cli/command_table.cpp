@@ -32,7 +32,8 @@ Exit start_sweep(const Words& /*operands*/, const Settings& settings) {
 
 Exit start_matrix(const Words& /*operands*/, const Settings& settings) {
   const auto rounds = settings.count("rounds", 3);
-  if (rounds > 1000) fail(Exit::usage, "--rounds is {}; it must be at most 1000", *rounds);
+  if (rounds && *rounds > 1000)
+    fail(Exit::usage, "--rounds is {}; it must be at most 1000", *rounds);
   return matrix_command(settings.without(options_of_matrix), {rounds, settings.has("aa")});
 }
 

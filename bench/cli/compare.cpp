@@ -24,7 +24,8 @@ double share_in(const Settings& settings, const char* name, double otherwise) {
   const bool percent = given->ends_with('%');
   const double value =
       parse_number(given->substr(0, given->size() - (percent ? 1 : 0)), '.').value_or(-1);
-  if (!(value >= 0 && value < (percent ? 1e6 : 1))) {
+  const bool usable = value >= 0 && value < (percent ? 1e6 : 1);
+  if (!usable) {
     fail(Exit::usage, "--{} is {}; it must be a share, such as 5% or 0.05", name,
          printable(*given));
   }

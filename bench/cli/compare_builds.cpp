@@ -71,6 +71,7 @@ class BuildComparer {
 
   gate::Comparison run() {
     std::vector<Bout*> all;
+    all.reserve(bouts_.size());
     for (Bout& bout : bouts_) all.push_back(&bout);
     std::vector<Bout*> suspects;
     for (Bout* bout : all) {

@@ -112,7 +112,7 @@ class Completer {
 }  // namespace
 
 std::string completions(const Words& typed) {
-  if (typed.empty()) return completions({""});
+  if (typed.empty()) return Completer(typed).complete("");
   return Completer(std::span(typed).first(typed.size() - 1)).complete(typed.back());
 }
 

@@ -152,7 +152,8 @@ def main() -> None:
         parser.error(f"no such shape: {', '.join(sorted(unknown))}")
     pa.set_cpu_count(options.threads)
     copies = 10 * max(1, round(options.megabytes * 1e5 / BLOCK_BYTES))
-    print(f"{copies * BLOCK_BYTES / 1e6:.0f} MB, {options.threads} threads, pyarrow {pa.__version__}")
+    megabytes = copies * BLOCK_BYTES / 1e6
+    print(f"{megabytes:.0f} MB, {options.threads} threads, pyarrow {pa.__version__}")
     print("| shape | bench, s | pyarrow, s | lead | time for 10x the rows | memory |")
     print("|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:

@@ -132,9 +132,8 @@ std::vector<RowPair> pair_rows(std::span<const Row* const> firsts,
 Speedup speedup(const Row& base, const Row& other) {
   for (const Row* row : {&base, &other}) {
     if (row->verified) continue;
-    const std::string state = row->status == "failed"       ? "failed"
-                              : row->status == "inaccurate" ? "is inaccurate"
-                                                            : "is not verified";
+    std::string state = row->status == "failed" ? "failed" : "is not verified";
+    if (row->status == "inaccurate") state = "is inaccurate";
     return {{}, {}, fmt::format("{} {} {}", row->backend, row->impl, state)};
   }
   if (const auto fields = unequal_work(base, other); !fields.empty()) {

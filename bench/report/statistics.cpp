@@ -1,6 +1,7 @@
 #include "bench/report/statistics.hpp"
 
 #include <cmath>
+#include <numbers>
 
 namespace assay {
 
@@ -8,7 +9,7 @@ Interval median_interval(std::vector<double> samples) {
   std::ranges::sort(samples);
   // How many samples lie below the true median is binomial. Logarithms keep 2^-n from vanishing.
   const auto n = static_cast<double>(samples.size());
-  double log_chance = -n * std::log(2.0);
+  double log_chance = -n * std::numbers::ln2;
   double tail = std::exp(log_chance);
   std::size_t outside = 0;
   for (;; ++outside) {

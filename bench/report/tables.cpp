@@ -108,7 +108,7 @@ Section section_about(const Listing& listing) {
 
 std::string format_timing(const std::optional<Timing>& timing) {
   if (!timing) return "";
-  const std::string middle = format_seconds(timing->median);
+  std::string middle = format_seconds(timing->median);
   if (timing->samples.size() < 2) return middle;
   const auto [low, high] = median_interval(timing->samples);
   const double scale = unit_for(timing->median).in_a_second;

@@ -98,8 +98,7 @@ class FimiParser final : public BasketParser {
 }  // namespace
 
 bool is_fimi_comment(std::string_view line) {
-  line = trimmed(line);
-  return line.starts_with('#') || line.starts_with('%') || line.starts_with('@');
+  return is_comment(line, false) || trimmed(line).starts_with('@');
 }
 
 void read_fimi(TextFile& file, u64 header_line, bool guessed, BasketBuilder& builder) {

@@ -99,7 +99,7 @@ inline bool divide_by_tens(u64 digits, size_t power, double& value) {
     text.remove_suffix(4);
   }
   if (text.size() < 2 || text.size() > 32) return false;
-  const size_t tail_size = lesser<size_t>(text.size(), 16);
+  const auto tail_size = lesser<size_t>(text.size(), 16);
   const Digits head = read_digits(text.data(), text.size() - tail_size, decimal);
   const Digits tail = read_digits(text.end() - tail_size, tail_size, decimal);
   const size_t tail_digits = tail_size - (tail.from_point > 0 ? 1 : 0);

@@ -51,10 +51,10 @@ std::string lowered(std::string_view text);
 bool split(std::string_view record, char delimiter, Fields& fields);
 
 /// Whether `line` starts with # or %. With `as_row` (it has a row's number of fields), only a mark
-/// that stands apart counts, so that "#N/A" and "#1 fan" are data.
+/// that stands apart counts, so that "#N/A" and "#1 fan" are data. A Markdown fence counts too.
 constexpr bool is_comment(std::string_view line, bool as_row) {
   line = trimmed(line);
-  if (!line.starts_with('#') && !line.starts_with('%')) return false;
+  if (!line.starts_with('#') && !line.starts_with('%')) return line.starts_with("```");
   return !as_row || line.size() == 1 || line[1] == ' ' || line[1] == line[0];
 }
 

@@ -12,7 +12,8 @@ namespace assay {
 
 [[noreturn]] inline void refuse_width(const std::string& path, u64 line, size_t fields,
                                       size_t width) {
-  fail(Exit::usage, "{}, line {}: {} fields, where the table has {}", path, line, fields, width);
+  fail(Exit::usage, "{}, line {}: {} field{}, where the table has {}", path, line, fields,
+       fields == 1 ? "" : "s", width);
 }
 
 [[noreturn]] inline void ask_for_header(const std::string& path, u64 line) {

@@ -10,9 +10,9 @@ using namespace assay;
 template <class T>
 struct Label {
   kmeans::Problem problem;
-  const T* points;
-  const T* centroids;
-  u32* labels;
+  const T* points = nullptr;
+  const T* centroids = nullptr;
+  u32* labels = nullptr;
 
   ASSAY_SHARED void operator()(size_t i) const {
     labels[i] = nearest(points + (i * problem.dims), centroids, problem.k, problem.dims);

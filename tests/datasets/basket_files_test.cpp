@@ -20,6 +20,8 @@ TEST(BasketFiles, TheSameBasketsSavedInManyWays) {
            "\ufeff# a, b\r\n@x\r\n milk\t\trye\ttea \r\n\r\n% c\r\nrye\trye\r\ntea\tmilk",
            "milk,rye,tea\nrye,,\n,,\n tea , \"milk\",\n",
            "milk;rye;tea\nrye\ntea;milk\n",
+           "```csv\nmilk,rye,tea\nrye\ntea,milk\n```\n",
+           "```\nmilk rye tea\nrye\ntea milk\n```\n",
            "milk|rye|tea\nrye\ntea|milk\n",
            "\"milk\" \"rye\" tea\nrye\ntea milk\n",
            "Item 1,Item 2,Item 3\nmilk,rye,tea\nrye,,\ntea,milk,\n",

@@ -27,6 +27,7 @@ TEST(PointText, OneTableSavedInManyWays) {
            ",a,b\n0,1.5,-2\n1,30,0.25\n2,7,8\n",
            ",0,1\n0,1.5,-2\n1,30,0.25\n2,7,8\n",
            "#,name,a,b\n1,\"x, \"\"y\"\"\nz\",1.5,-2\n2,5\" disk,30,0.25\n3,w,7,8\n",
+           "```csv\na,b\n1.5,-2\n30,0.25\n7,8\n```\n",
            "name,a,b\nx y,1.5,-2\n#1 fan,30,0.25\nz,7,8\n",
            "a|UserID|b\n1.5|10|-2\n30|11|0.25\n7|12|8\n",
        }) {
@@ -108,7 +109,7 @@ TEST(PointText, ABadCellIsNamedByLineAndColumn) {
   }
   EXPECT_THAT(refusal("nan,1\n2,3\n4,7\n"), HasSubstr("line 1, column 1"));
   EXPECT_THAT(refusal("a,b\n1,2\n#N/A,3\n5,6\n"), HasSubstr("line 3, column 1"));
-  EXPECT_THAT(refusal("1,2\n3\n5,6\n"), HasSubstr("line 2: 1 fields"));
+  EXPECT_THAT(refusal("1,2\n3\n5,6\n"), HasSubstr("line 2: 1 field,"));
   EXPECT_THAT(refusal("a,b\n1,2\n\"3,4\n"), HasSubstr("line 3: a quote"));
   EXPECT_THAT(refusal("a\n1e39\n", {.dtype = Dtype::f32}), HasSubstr("--dtype f32"));
 }

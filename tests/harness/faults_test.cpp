@@ -65,8 +65,8 @@ TEST(Interruption, ASignalLeavesTheEarlierFileAndNoWorker) {
 TEST(Interruption, AWriteThatFailsMidwayLeavesTheEarlierFile) {
   const Scratch scratch;
   const std::string file = scratch.write("result.tex", "earlier");
-  const Outcome outcome = bench({"report", ASSAY_SAMPLES "/../../tests/report/schema-1.json",
-                                 "--format", "latex", "--output", file},
+  const std::string results = ASSAY_SAMPLES "/../../tests/report/schema-1.json";
+  const Outcome outcome = bench({"report", results, "--format", "latex", "--output", file},
                                 "trap '' XFSZ; ulimit -f 1;");
   EXPECT_EQ(outcome.status, 1) << outcome.err;
   EXPECT_EQ(read_file(file), "earlier");

@@ -90,15 +90,24 @@ add_custom_target(version BYPRODUCTS generated/version.hpp VERBATIM
   COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}" -DVERSION=${PROJECT_VERSION}
     "-DOUTPUT=${PROJECT_BINARY_DIR}/generated/version.hpp" -P "${PROJECT_SOURCE_DIR}/cmake/version.cmake")
 
-file(GLOB_RECURSE harness CONFIGURE_DEPENDS datasets/*.cpp algorithms/*.cpp bench/*.cpp)
+file(GLOB_RECURSE core CONFIGURE_DEPENDS datasets/*.cpp algorithms/*.cpp)
+list(FILTER core EXCLUDE REGEX "/module\\.cpp$")
+list(REMOVE_ITEM core ${base})
+add_library(assay_core STATIC ${core})
+assay_unite_folders(assay_core)
+target_link_libraries(assay_core PUBLIC assay_base PRIVATE Boost::headers ZLIB::ZLIB)
+
+file(GLOB_RECURSE harness CONFIGURE_DEPENDS bench/*.cpp)
 list(FILTER harness EXCLUDE REGEX "/(module|main)\\.cpp$")
 list(REMOVE_ITEM harness ${base} ${sources})
 add_library(assay STATIC ${harness})
 assay_unite_folders(assay)
 add_dependencies(assay version)
 target_include_directories(assay PUBLIC "${PROJECT_BINARY_DIR}/generated")
-target_link_libraries(assay PUBLIC assay_base ${CMAKE_DL_LIBS}
-  PRIVATE benchmark::benchmark Boost::headers ZLIB::ZLIB)
+target_link_libraries(assay PUBLIC assay_core ${CMAKE_DL_LIBS} PRIVATE benchmark::benchmark Boost::headers)
+if(ASSAY_SANITIZE)
+  target_compile_options(assay PUBLIC -O0) # It has no hot loops, and takes minutes to optimise.
+endif()
 
 # What `bench` reads as it runs.
 function(assay_share source name)

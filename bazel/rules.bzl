@@ -60,11 +60,11 @@ def matrix_cells(folder):
     return cells + [_text(folder + "/cells", [name.split("/")[-1] for name in cells])]
 
 def united(sources):
-    """A unit for each folder, as most of a small file's time goes on its headers."""
+    """A unit for each top folder, as most of a small file's time goes on its headers."""
     folders = {}
     for source in sources:
-        folders.setdefault(source.rpartition("/")[0], []).append('#include "%s"' % source)
-    return [_text("units/%s.cpp" % folder, lines) for folder, lines in folders.items()]
+        folders.setdefault(source.partition("/")[0], []).append(source)
+    return [_text("units/" + all[0], ['#include "%s"' % one for one in all]) for all in folders.values()]
 
 def shared(folder, name):
     """Copies a folder's files to where `bench` reads them, and returns their labels."""

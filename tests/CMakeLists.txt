@@ -23,7 +23,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
 add_executable(tests ${sources})
 assay_unite_folders(tests)
 add_dependencies(tests bench cells faulty_cells small_matrix)
-target_compile_options(tests PRIVATE -O1)
+target_compile_options(tests PRIVATE -O1) # Under the sanitizers, `assay` overrides it.
 target_compile_definitions(tests PRIVATE ASSAY_SAMPLES="${PROJECT_SOURCE_DIR}/datasets/samples")
 target_link_libraries(tests PRIVATE assay GTest::gmock_main ZLIB::ZLIB)
 add_test(NAME tests COMMAND tests)

@@ -72,7 +72,7 @@ class MpiRanks final : public LaunchedRanks {
     // The others may be deep in long work. Lower ranks stop waiting for them sooner.
     const double patience = 2 + (4 * static_cast<double>(index) / static_cast<double>(count));
     out_of_reach_ = !roll_call(static_cast<int>(index), patience);
-    return out_of_reach_ || first_failed_ == static_cast<int>(index);
+    return out_of_reach_ || std::cmp_equal(first_failed_, index);
   }
 
   void leave(int status) override {

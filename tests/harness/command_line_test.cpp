@@ -96,7 +96,7 @@ TEST(Suggestion, IsSilentWhenNothingIsNear) {
 }
 
 TEST(Suggestion, MendsAnyOneSlip) {
-  std::mt19937 random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp): repeatable on purpose
+  std::mt19937 random(1);  // NOLINT(cert-msc*,*-generator-seed): the test must repeat
   for (size_t trial = 0; trial < 400; ++trial) {
     const std::string meant = algorithm_names().at(random() % catalog().size());
     std::string typed = meant;

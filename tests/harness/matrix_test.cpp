@@ -120,7 +120,7 @@ TEST(Matrix, ReportNamesTheCauseAndSharesOutTheSpread) {
 }
 
 TEST(Ratio, IntervalsHoldTheirRiskAndFindARealGapThroughOutliers) {
-  std::mt19937 random(1);  // NOLINT(cert-msc*): the test must repeat
+  std::mt19937 random(1);  // NOLINT(cert-msc*,*-generator-seed): the test must repeat
   std::lognormal_distribution noise(0.0, 0.05);
   const auto times = [&](double scale) {
     std::vector<double> samples(10);

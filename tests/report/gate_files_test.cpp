@@ -145,7 +145,7 @@ TEST(GateOnFiles, NamesAFileOfANewerSchemaAndKeepsItsInputs) {
 }
 
 TEST(GateOnFiles, AllowsForRunsThatDifferFarMoreThanTheirSamples) {
-  std::mt19937 random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp)
+  std::mt19937 random(1);  // NOLINT(cert-msc*,*-generator-seed): the test must repeat
   std::lognormal_distribution<double> run(0, 0.08);
   const auto noisy = [&] {
     std::vector<Json> rows;

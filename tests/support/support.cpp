@@ -51,7 +51,8 @@ Outcome bench(const Words& arguments, const std::string& prefix) {
   const std::string command = fmt::format(
       "{} {} >{} 2>{}", prefix, join_words(Words{build_folder() / "bin/bench"} + arguments),
       join_words({scratch.path("out")}), join_words({scratch.path("err")}));
-  const int status = std::system(command.c_str());  // NOLINT(cert-env33-c): `prefix` is shell text
+  // NOLINTNEXTLINE(cert-env33-c,*-command-processor): `prefix` is shell text
+  const int status = std::system(command.c_str());
   return {WEXITSTATUS(status), read_file(scratch.path("out")), read_file(scratch.path("err"))};
 }
 

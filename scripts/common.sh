@@ -9,7 +9,7 @@ build_packages=(g++ cmake make binutils libbenchmark-dev libboost-dev libcli11-d
 # What the checks need beyond those.
 # shellcheck disable=SC2034
 {
-  test_packages=(libgtest-dev libgmock-dev libopenmpi-dev openmpi-bin)
+  test_packages=(libgtest-dev libgmock-dev libopenmpi-dev locales openmpi-bin)
   lint_packages=(clang-format-22 clang-tidy-22 libomp-22-dev python3-venv shellcheck)
   export_packages=(jq libbenchmark-tools python3-scipy texlive-latex-base)
   browser_packages=(chromium fonts-dejavu-core)

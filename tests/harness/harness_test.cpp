@@ -77,6 +77,20 @@ TEST(List, NamesAlgorithmsAndCells) {
   EXPECT_THAT(outcome.out, testing::ContainsRegex("kmeans +cpu +tuned +cpp +O3"));
 }
 
+TEST(Locale, ADecimalCommaChangesNoNumber) {
+  const Scratch scratch;
+  const std::string make_german = join_words(
+      {"localedef", "--inputfile", "de_DE", "--charmap", "ISO-8859-1", scratch.path("german")});
+  const std::string german = join_words({"env", "LOCPATH=" + scratch.path(""), "LC_ALL=german"});
+  const Words job = split_words("--algo kmeans --k 1 --backend cpu --once --input") +
+                    Words{scratch.write("in.csv", "0.25\n1.25\n")};
+  const Outcome table = bench(job, make_german + " && " + german);
+  ASSERT_EQ(table.status, 0) << table.err;
+  EXPECT_THAT(table.out, testing::Not(testing::ContainsRegex("[0-9],[0-9]")));
+  const Words json = job + Words{"--json", "-"};
+  EXPECT_EQ(bench(json, german).rows().at(0).at("answer"), bench(json).rows().at(0).at("answer"));
+}
+
 TEST(Usage, ErrorsExitTwo) {
   EXPECT_EQ(bench({}).status, 2);
   EXPECT_EQ(bench({"--frobnicate"}).status, 2);

@@ -13,14 +13,19 @@ constexpr int stages = 3;
 
 bool timed(const Entrant& entrant) { return entrant.measurement.exit == Exit::ok; }
 
-/// The first process is not a sample: it sets the repeats, and meets what is cold.
-void calibrate(Measurer& measurer, Entrant& entrant, double seconds_a_process) {
-  entrant.measurement = measurer.measure(entrant.cell, 1);
-  if (!timed(entrant)) return;
-  Json& seconds = entrant.measurement.row.at("seconds");
-  const double each = seconds.at("total").at("median");
-  entrant.repeats = static_cast<size_t>(std::clamp(seconds_a_process / each, 1.0, 9.0));
-  for (const char* phase : timed_phases) seconds[phase]["samples"] = Json::array();
+/// The first process is not a sample: it sets the repeats, and meets what is cold. The whole heat
+/// takes one count, as a median of more repeats is of warmer ones, and on busy cores far apart.
+void calibrate(Measurer& measurer, Heat& heat, double seconds_a_process) {
+  double fitting = 9;
+  for (Entrant& entrant : heat) {
+    entrant.measurement = measurer.measure(entrant.cell, 1);
+    if (!timed(entrant)) continue;
+    Json& seconds = entrant.measurement.row.at("seconds");
+    const double each = seconds.at("total").at("median");
+    fitting = std::clamp(seconds_a_process / each, 1.0, fitting);
+    for (const char* phase : timed_phases) seconds[phase]["samples"] = Json::array();
+  }
+  for (Entrant& entrant : heat) entrant.repeats = static_cast<size_t>(fitting);
 }
 
 void add_sample(Measurer& measurer, Entrant& entrant) {
@@ -85,7 +90,7 @@ void run_contest(Measurer& measurer, std::vector<Heat>& heats, const Rules& rule
                  Progress& progress) {
   std::vector<Heat*> open;
   for (Heat& heat : heats) {
-    for (Entrant& entrant : heat) calibrate(measurer, entrant, rules.seconds);
+    calibrate(measurer, heat, rules.seconds);
     open.push_back(&heat);
   }
   std::mt19937 random(std::random_device{}());

@@ -29,7 +29,7 @@ struct Rules {
   double risk = 0;              ///< The chance that a ratio's interval misses.
   double bound = level_within;  ///< Times within this ratio are level.
   std::vector<std::string> phases{"compute"};
-  double seconds = 0.02;  ///< What a process's repeats should fill, if nine can.
+  double seconds = 0.02;  ///< What the slowest entrant's repeats should fill, if nine can.
 };
 
 /// Runs each heat for the rules' rounds, with heats and their entrants in a new random order each

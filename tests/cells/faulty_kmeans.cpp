@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <iostream>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -22,10 +23,14 @@ class Faulty : public kmeans::HostState<T> {
  public:
   Faulty(const kmeans::Input<T>& problem, const Job& /*job*/) : Base(problem, 1) {
     if (const char* fault = std::getenv("ASSAY_FAULT")) fault_ = fault;
+    // The one process that finds this file is slow.
+    if (const char* token = std::getenv("ASSAY_SLOW_ONCE")) slow_ = unlink(token) == 0;
   }
 
   void prepare() {
     ++runs_;
+    if (slow_) usleep(30'000);
+    if (fault_ == "chatter") std::cerr << "run " << runs_ << '\n';
     if (fault_ == "crash") std::abort();
     if (fault_ == "exit") _exit(0);
     if (fault_ == "hang") pause();
@@ -84,6 +89,7 @@ class Faulty : public kmeans::HostState<T> {
 
   std::string fault_;
   int runs_ = 0;
+  bool slow_ = false;
 };
 
 }  // namespace

@@ -43,6 +43,15 @@ TEST_F(GateOnBuilds, ConfirmsALossInASecondPassAndShowsTheCompileLine) {
   EXPECT_THAT(read_file(scratch.path("pr.md")), HasSubstr("The compile line lost -O3"));
 }
 
+TEST_F(GateOnBuilds, GivesBothSidesTheRepeatsOfTheSlower) {
+  add_cell("old", sound);
+  const Outcome outcome = compare(
+      "old", "old", {"--k", "2", "--min-effect", "900%", "--rounds", "5"},
+      join_words({"env", "ASSAY_FAULT=chatter", "ASSAY_SLOW_ONCE=" + scratch.write("a", "")}));
+  // A process runs once to be verified, and then its repeats.
+  EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr("run 2"), testing::Not(HasSubstr("run 3"))));
+}
+
 TEST_F(GateOnBuilds, FailsOnAWrongAnswer) {
   add_cell("old", sound);
   const Outcome outcome = compare("old", "old", {}, "ASSAY_FAULT=one_label");

@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(Assay VERSION 0.1.0 DESCRIPTION "verified CPU-versus-GPU data-mining benchmarks" LANGUAGES CXX)
 
 option(ASSAY_TESTS "Define the tests, which the target `tests` builds" OFF)
@@ -12,7 +12,12 @@ if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
 elseif(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release) # For this folder alone.
 endif()
-set(CMAKE_CXX_STANDARD 20)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "Assay needs GCC 16 or later, and ${CMAKE_CXX_COMPILER} is "
+    "${CMAKE_CXX_COMPILER_VERSION}. Set CXX, and configure a fresh folder")
+endif()
+set(CMAKE_CXX_STANDARD 23) # Cells are C++20, the newest that nvcc takes.
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
@@ -23,7 +28,7 @@ find_package(OpenMP REQUIRED)
 find_package(benchmark REQUIRED)
 find_package(Boost REQUIRED NO_MODULE)
 find_package(CLI11 REQUIRED)
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(ZLIB REQUIRED)
@@ -37,11 +42,6 @@ endif()
 # References and generators must give the same bits everywhere, whatever flags a user adds.
 add_compile_options(-Wall -Wextra -Wconversion -Wshadow -fno-fast-math -ffp-contract=off
   -fno-math-errno ${ASSAY_SANITIZER_FLAGS})
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-  # g++ 12 raises these inside std::string, std::regex and the line reader, where nothing is wrong.
-  add_compile_options(-Wno-restrict -Wno-stringop-truncation
-    $<$<BOOL:${ASSAY_SANITIZE}>:-Wno-maybe-uninitialized>)
-endif()
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${ASSAY_WERROR})
 add_link_options(-fno-fast-math ${ASSAY_SANITIZER_FLAGS})
 

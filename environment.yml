@@ -6,11 +6,11 @@ channels:
 dependencies:
   - benchmark
   - cli11
-  - cmake >=3.25
-  - cxx-compiler
-  - eigen 3.4.*
+  - cmake >=4.4
+  - eigen
   - elfutils
-  - fmt 10.*
+  - fmt
+  - gxx >=16
   - libboost-devel
   - make
   - nlohmann_json

@@ -1,5 +1,6 @@
 #include "algorithms/suggestion.hpp"
 
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <numeric>
 
@@ -49,13 +50,13 @@ std::string suggestion(std::string_view given, const Names& known) {
     }
     if (edits > least || edits > std::max(typed.size(), name.size()) / 3) continue;
     if (edits < std::exchange(least, edits)) nearest.clear();
-    if (std::ranges::count(nearest, candidate) == 0) nearest.push_back(candidate);
+    if (!std::ranges::contains(nearest, candidate)) nearest.push_back(candidate);
   }
   return nearest.empty() ? "" : fmt::format("; did you mean {}?", fmt::join(nearest, " or "));
 }
 
 void require_one_of(std::string_view option, std::string_view given, const Names& allowed) {
-  if (std::ranges::find(allowed, given) != allowed.end()) return;
+  if (std::ranges::contains(allowed, given)) return;
   fail(Exit::usage, "--{} is {}; it must be one of {}{}", option, printable(given),
        fmt::join(allowed, ", "), suggestion(given, allowed));
 }

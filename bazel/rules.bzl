@@ -1,15 +1,14 @@
 """Cells, which the program build-cell makes as it does for CMake, and the harness's units."""
 
-load("@machine//:facts.bzl", "CUDA", "CXX", "FEATURES", "SECOND_COMPILER", "SETTINGS")
+load("@machine//:facts.bzl", "CUDA", "CU_COMPILERS", "CXX", "FEATURES", "HOST_COMPILERS", "SETTINGS")
 load(":matrix.bzl", "MATRIX")
 
-UNITS = ["cpp", "cu"] if CUDA else ["cpp"]
 HOST_ROWS = {row["name"]: row for row in MATRIX["host"]}
 
-def cell(folder, source, prefix, row, compiler = None):
+def cell(folder, source, prefix, row, compiler = CXX):
     """Declares the cell PREFIX.ROW in a folder, and returns its label."""
-    name = "%s/%s.%s%s" % (folder, prefix, row["name"], "-" + compiler.split("/")[-1] if compiler else "")
-    words = [source, json.encode(row), "cxx=" + (compiler or CXX)] + SETTINGS
+    name = "%s/%s.%s%s" % (folder, prefix, row["name"], "-" + compiler.split("/")[-1] if compiler != CXX else "")
+    words = [source, json.encode(row), "cxx=" + (CU_COMPILERS[0] if ".gpu." in prefix else compiler)] + SETTINGS
     native.genrule(
         name = name,
         srcs = [source, ":cell_headers"],
@@ -19,6 +18,16 @@ def cell(folder, source, prefix, row, compiler = None):
         tags = ["manual"],
     )
     return name
+
+def host_cells(folder, source, algo, impl, rows):
+    """Each compiler builds the rows as .cpp, and those that nvcc accepts as .cu too."""
+    return [
+        cell(folder, source, "%s.cpu.%s.%s" % (algo, impl, unit), row, compiler)
+        for row in rows
+        if (impl != "tuned" or "rank" in row) and impl in row.get("only", impl).split(" ")
+        for compiler in HOST_COMPILERS
+        for unit in (["cpp", "cu"] if compiler in CU_COMPILERS else ["cpp"])
+    ]
 
 def _sources():
     paths = native.glob(["cpu/*/*.cpp"] + (["gpu/*/*.cu"] if CUDA else []))
@@ -47,13 +56,7 @@ def matrix_cells(folder):
     cells = []
     for source, backend, algo, impl in _sources():
         if backend == "cpu" and algo != "ceilings":
-            cells += [
-                cell(folder, source, "%s.cpu.%s.%s" % (algo, impl, unit), row, compiler)
-                for row in MATRIX["host"]
-                if (impl != "tuned" or "rank" in row) and impl in row.get("only", impl).split(" ")
-                for unit in UNITS
-                for compiler in depset(["", SECOND_COMPILER]).to_list()
-            ]
+            cells += host_cells(folder, source, algo, impl, MATRIX["host"])
         elif impl == "plain":
             cells += [cell(folder, source, algo + ".gpu.plain.cu", row) for row in MATRIX["device"]]
             cells.append(cell(folder, source, algo + ".emulated.plain.cpp", HOST_ROWS["O3"]))

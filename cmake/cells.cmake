@@ -1,16 +1,16 @@
 # Cells: each is one source under one row of bazel/matrix.bzl, built by the program build-cell.
 # The functions that add cells read the variables of rows.cmake.
 
-# Adds the cell ALGO.BACKEND.IMPL.UNIT.ROW, in `folder`, to `target`. A further argument is another
-# host compiler, whose name then ends the row's.
+# Adds the cell ALGO.BACKEND.IMPL.UNIT.ROW, in `folder`, to `target`. A further argument is the host
+# compiler; unless it is the project's, its name ends the row's.
 function(assay_cell target folder source cell row)
   set(axis host)
-  if(cell MATCHES "\\.gpu\\.")
-    set(axis device)
-  endif()
   set(compiler "${CMAKE_CXX_COMPILER}")
   set(name ${cell}.${row})
-  if(ARGN)
+  if(cell MATCHES "\\.gpu\\.")
+    set(axis device)
+    set(compiler "${cuda_host}")
+  elseif(ARGN AND NOT ARGN STREQUAL compiler)
     set(compiler "${ARGN}")
     cmake_path(GET compiler FILENAME suffix)
     string(APPEND name "-${suffix}")
@@ -33,11 +33,11 @@ function(assay_host_matrix target folder source algo impl)
        (host.${row}.only AND NOT impl IN_LIST host.${row}.only))
       continue()
     endif()
-    foreach(unit IN LISTS units)
-      set(cell ${target} "${folder}" "${source}" ${algo}.cpu.${impl}.${unit} ${row})
-      assay_cell(${cell})
-      if(ASSAY_SECOND_COMPILER)
-        assay_cell(${cell} "${ASSAY_SECOND_COMPILER}")
+    foreach(compiler IN LISTS host_compilers)
+      set(where ${target} "${folder}" "${source}")
+      assay_cell(${where} ${algo}.cpu.${impl}.cpp ${row} "${compiler}")
+      if(compiler IN_LIST cu_compilers)
+        assay_cell(${where} ${algo}.cpu.${impl}.cu ${row} "${compiler}")
       endif()
     endforeach()
   endforeach()

@@ -20,13 +20,18 @@ endif()
 file(GLOB host_cells "${build}/lib/assay/cells/*.cpu.*.so")
 file(WRITE "${build}/generated/debian/control" "")
 execute_process(
-  COMMAND "${shlibdeps}" -O --warnings=0 "${build}/bin/bench" "${build}/lib/assay/build-cell" ${host_cells}
+  COMMAND "${shlibdeps}" -O --warnings=0 --ignore-missing-info
+    "${build}/bin/bench" "${build}/lib/assay/build-cell" ${host_cells}
   WORKING_DIRECTORY "${build}/generated" OUTPUT_VARIABLE found OUTPUT_STRIP_TRAILING_WHITESPACE
   COMMAND_ERROR_IS_FATAL ANY)
 string(REPLACE "shlibs:Depends=" "" CPACK_DEBIAN_PACKAGE_DEPENDS "${found}")
+# No package accounts for the runtime of a GCC that was installed by other means.
+if(NOT found MATCHES "libstdc")
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libstdc++6 (>= 16), libgomp1 (>= 16)")
+endif()
 
 # For a user's own kernels, and for `bench explain`.
-set(suggests "cmake (>= 3.25)" g++ make)
+set(suggests "cmake (>= 4.4)" g++-16 make)
 if(EXISTS "${build}/lib/assay/mpi.so")
   list(APPEND suggests openmpi-bin)
 endif()

@@ -32,7 +32,15 @@ endforeach()
 set(cell_settings ${ASSAY_CUDA_SETTINGS})
 file(GLOB cell_recipe "${cell_root}/algorithms/module.*" "${cell_root}/bench/build/*"
   "${cell_root}/bench/toolchain/machine_code.cpp" "${cell_root}/bench/toolchain/symbols.cpp")
-set(units cpp)
-if(ASSAY_CUDA_SETTINGS)
-  list(APPEND units cu)
+
+# Each of these builds the host rows as .cpp, and those that nvcc accepts as .cu too.
+set(host_compilers "${CMAKE_CXX_COMPILER}" ${cuda_host} ${ASSAY_SECOND_COMPILER})
+list(REMOVE_DUPLICATES host_compilers)
+set(cu_compilers ${cuda_host})
+if(ASSAY_CUDA_SETTINGS AND ASSAY_SECOND_COMPILER)
+  set(accepted TRUE)
+  assay_nvcc_accepts(accepted "${ASSAY_SECOND_COMPILER}")
+  if(accepted)
+    list(APPEND cu_compilers "${ASSAY_SECOND_COMPILER}")
+  endif()
 endif()

@@ -6,6 +6,9 @@ permissions:
 jobs:
   gate:
     runs-on: ubuntu-24.04
+    defaults:
+      run:
+        shell: bash -el {0}
     steps:
       - uses: actions/checkout@v4
         with:
@@ -14,10 +17,16 @@ jobs:
         with:
           ref: ${{ github.event.pull_request.base.sha }}
           path: old
+      # The runner's own GCC is too old.
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          environment-file: new/environment.yml
       - name: Build both
         run: |
-          old/scripts/bench list
-          new/scripts/bench list
+          for side in old new; do
+            cmake -S $side -B $side/build -DCMAKE_PREFIX_PATH="$CONDA_PREFIX"
+            cmake --build $side/build --parallel "$(nproc)"
+          done
       # On a runner with a card, add a step with --backend gpu: it fails if the card is gone.
       - name: Compare
         run: |

@@ -3,8 +3,9 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=${ASSAY_BUILD:-$root/build}
 
-build_packages=(g++ cmake make binutils libbenchmark-dev libboost-dev libcli11-dev libeigen3-dev
-  libelf-dev libfmt-dev libjs-chart.js libxxhash-dev nlohmann-json3-dev zlib1g-dev)
+# GCC 16 and CMake 4.4 are the user's to provide.
+build_packages=(make binutils libbenchmark-dev libboost-dev libcli11-dev libeigen3-dev libelf-dev
+  libfmt-dev libjs-chart.js libxxhash-dev nlohmann-json3-dev zlib1g-dev)
 
 # What the checks need beyond those.
 # shellcheck disable=SC2034

@@ -12,12 +12,9 @@ assay_cell(slowed_cell "${PROJECT_BINARY_DIR}/slowed-cell" tests/cells/slowed.cp
 
 # A corner of the flag matrix.
 add_custom_target(small_matrix)
-foreach(unit IN LISTS units)
-  foreach(row default O3)
-    assay_cell(small_matrix "${PROJECT_BINARY_DIR}/small-matrix" cpu/kmeans/plain.cpp
-      kmeans.cpu.plain.${unit} ${row})
-  endforeach()
-endforeach()
+set(host_rows default O3)
+assay_host_matrix(small_matrix "${PROJECT_BINARY_DIR}/small-matrix" cpu/kmeans/plain.cpp kmeans plain)
+assay_close_folder("${PROJECT_BINARY_DIR}/small-matrix")
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
 add_executable(tests ${sources})

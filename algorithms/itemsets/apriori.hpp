@@ -58,20 +58,20 @@ struct Level {
     const auto order = [&](size_t i) {
       for (size_t j = 0; j < length; ++j) {
         const auto found = set(i)[j] <=> longer[j < skipped ? j : j + 1];
-        if (found != 0) return found;
+        if (std::is_neq(found)) return found;
       }
       return std::strong_ordering::equal;
     };
     size_t low = 0;
     for (size_t high = size(); low < high;) {
       const size_t middle = (low + high) / 2;
-      if (order(middle) < 0) {
+      if (std::is_lt(order(middle))) {
         low = middle + 1;
       } else {
         high = middle;
       }
     }
-    return low < size() && order(low) == 0 ? low : size();
+    return low < size() && std::is_eq(order(low)) ? low : size();
   }
 };
 

@@ -35,7 +35,7 @@ class Reference {
       if (!spend(baskets)) return false;
       std::vector<u32> holders = baskets;
       std::erase_if(holders,
-                    [&](u32 i) { return std::ranges::count(input_->basket(i), item) == 0; });
+                    [&](u32 i) { return !std::ranges::contains(input_->basket(i), item); });
       in_set_[item] = true;
       if (!visit(holders, item + 1, length + 1, product * input_->facts[item].key)) return false;
       in_set_[item] = false;

@@ -30,7 +30,7 @@ std::vector<u32> draw_items(const Input& input, const std::vector<u32>& supports
                          [&](u32 item) { return supports[item] >= input.min_count; });
     std::ranges::sort(items, {}, [&](u32 item) { return random.bits(~u64{item}); });
     for (const u32 item : items) {
-      if (drawn.size() < most && std::ranges::count(drawn, item) == 0) drawn.push_back(item);
+      if (drawn.size() < most && !std::ranges::contains(drawn, item)) drawn.push_back(item);
     }
   }
   return drawn;

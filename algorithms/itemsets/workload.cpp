@@ -132,7 +132,7 @@ class ItemsetsWorkload final : public Workload {
         problem_.max_length == no_item ? ""
                                        : fmt::format(" of up to {} items", problem_.max_length),
         min_count_)};
-    lines.insert(lines.end(), baskets_.notes.begin(), baskets_.notes.end());
+    lines.append_range(baskets_.notes);
     return lines;
   }
 

@@ -1,6 +1,7 @@
 #include "algorithms/kmeans/output.hpp"
 
 #include <fmt/compile.h>
+#include <fmt/ranges.h>
 
 #include "datasets/base/atomic_file.hpp"
 #include "datasets/base/fail.hpp"

@@ -1,6 +1,6 @@
 #include "algorithms/kmeans/verify.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <omp.h>
 
 #include <algorithm>

@@ -1,6 +1,7 @@
 // K-means for the harness: from options to points, a start and a round count.
 #include "algorithms/kmeans/workload.hpp"
 
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include <numeric>
@@ -109,8 +110,8 @@ class KmeansWorkload final : public Workload {
     std::vector<std::string> lines{fmt::format("{}: {} x {} {}, k = {}, start {}", source_,
                                                points_.whole, problem_.dims,
                                                name_of(problem_.dtype), problem_.k, init_)};
-    lines.insert(lines.end(), points_.notes.begin(), points_.notes.end());
-    lines.insert(lines.end(), findings_.begin(), findings_.end());
+    lines.append_range(points_.notes);
+    lines.append_range(findings_);
     return lines;
   }
 

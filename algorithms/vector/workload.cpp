@@ -42,7 +42,7 @@ std::vector<Settings> variants(const Settings& settings) {
   if (names.empty()) names = {"triad"};
   std::vector<Settings> each;
   for (const Operation& operation : operations) {
-    if (std::ranges::count(names, "all") + std::ranges::count(names, operation.name) > 0) {
+    if (std::ranges::contains(names, "all") || std::ranges::contains(names, operation.name)) {
       each.push_back(settings.with("op", operation.name));
     }
   }

@@ -34,13 +34,16 @@ Recipe::Recipe(const Words& arguments)
 }
 
 nlohmann::ordered_json Recipe::manifest() const {
+  // A run takes the project's own compiler before another, whose name ends the row's.
+  const bool own_compiler = row_name_ == row_.at("name").get<std::string>();
   return {{"interface", interface_version},
           {"algo", algo_},
           {"backend", backend_},
           {"impl", impl_},
           {"unit", unit_},
           {"flags", row_name_},
-          {"rank", row_.value("rank", 0)},
+          {"row", row_.at("name")},
+          {"rank", own_compiler ? row_.value("rank", 0) : 0},
           {"needs", row_.value("needs", "")},
           {"architectures", architectures()}};
 }
@@ -49,7 +52,7 @@ Words Recipe::compile() const {
   const bool strict = !setting("strict").empty();
   const Words input{"-I.", "-c", source_};
   if (unit_ == "cpp") {
-    // g++ 12 doubts its own intrinsics.
+    // g++ 12, which nvcc may need, doubts its own intrinsics.
     const Words warnings{"-Wall",
                          "-Wextra",
                          "-Wno-maybe-uninitialized",

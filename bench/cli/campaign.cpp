@@ -1,5 +1,6 @@
 #include "bench/cli/campaign.hpp"
 
+#include <fmt/ranges.h>
 #include "algorithms/ceilings/workload.hpp"
 #include "bench/cli/options.hpp"
 #include "bench/cli/progress_bar.hpp"
@@ -75,9 +76,7 @@ void Campaign::record(const CellFile& cell, Measurement measurement, const std::
   status_ = worse(status_, measurement.exit);
 }
 
-void Campaign::note(const std::vector<std::string>& lines) {
-  notes_.insert(notes_.end(), lines.begin(), lines.end());
-}
+void Campaign::note(const std::vector<std::string>& lines) { notes_.append_range(lines); }
 
 const Json& Campaign::ceilings_of(const std::string& backend) {
   if (!ceilings_.contains(backend)) {
@@ -88,6 +87,7 @@ const Json& Campaign::ceilings_of(const std::string& backend) {
       const auto nothing = probe.load({}, progress());
       RunOptions once = options_;
       once.once = true;
+      once.gpu_memory = RunOptions().gpu_memory;  // The limit is the workload's.
       rates = Measurer(probe, *nothing, once, progress_).measure(*cell).row.value("answer", Json());
     }
     ceilings_[backend] = rates;
@@ -98,7 +98,7 @@ const Json& Campaign::ceilings_of(const std::string& backend) {
 
 Json Campaign::file() const {
   std::vector<std::string> notes = notes_;
-  notes.insert(notes.end(), selection_.skipped().begin(), selection_.skipped().end());
+  notes.append_range(selection_.skipped());
   if (unwritten_) notes.emplace_back("nothing was written to --output, as no answer was verified");
   Json result = make_result_file(describe_machine(), notes, rows_);
   if (!ceilings_.empty()) result["ceilings"] = ceilings_;

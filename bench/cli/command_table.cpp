@@ -152,11 +152,10 @@ bench dashboard result.json --out site)",
 std::vector<Option> Command::all_options(const std::string& algo) const {
   std::vector<Option> all(options.begin(), options.end());
   if (!measures) return all;
-  std::ranges::copy(run_options(), std::back_inserter(all));
-  const bool one = std::ranges::count(algorithm_names(), algo) > 0;
+  all.append_range(run_options());
+  const bool one = std::ranges::contains(algorithm_names(), algo);
   for (const Algorithm& algorithm : catalog()) {
-    if (!one || algorithm.name == algo)
-      std::ranges::copy(algorithm.options, std::back_inserter(all));
+    if (!one || algorithm.name == algo) all.append_range(algorithm.options);
   }
   return all;
 }

@@ -37,9 +37,9 @@ gate::Comparison on_folders(const Builds& builds, const Settings& settings, doub
   const Settings given = settings.without(own_options);
   if (given.has("algo")) settings.forbid({"suite"}, "cannot go with --algo");
   refuse_pipe(given, "a second pass reads --input again");
-  const std::vector<SuiteEntry> workloads =
-      given.has("algo") ? std::vector{SuiteEntry{"", given}}
-                        : read_suite(settings.text("suite").value_or("smoke"), given).entries;
+  std::vector<SuiteEntry> workloads{{"", given}};
+  if (!given.has("algo"))
+    workloads = read_suite(settings.text("suite").value_or("smoke"), given).entries;
   return compare_builds(builds, workloads, settings.count("rounds", 5), bound);
 }
 

@@ -93,12 +93,12 @@ class BuildComparer {
 
  private:
   void leave_out(const gate::Finding& finding) {
-    if (std::ranges::count(comparison_.findings, finding.name, &gate::Finding::name) > 0) return;
+    if (std::ranges::contains(comparison_.findings, finding.name, &gate::Finding::name)) return;
     comparison_.findings.push_back(finding);
   }
 
   void note_once(const std::string& note) {
-    if (std::ranges::count(comparison_.notes, note) == 0) comparison_.notes.push_back(note);
+    if (!std::ranges::contains(comparison_.notes, note)) comparison_.notes.push_back(note);
   }
 
   /// The cases of a `pass` share its risk.

@@ -97,7 +97,7 @@ class Completer {
       if (word.starts_with(start)) offers_.emplace(kept + word, "");
     }
     for (const char* path : {"FILE", "DIR", "PATH"}) {
-      files_ |= std::string_view(option.value).find(path) != npos;
+      files_ |= std::string_view(option.value).contains(path);
     }
   }
 
@@ -126,7 +126,7 @@ void refuse_word(const Command& command, const std::string& word) {
   std::string hint;
   if (plain_run) {
     for (const Command& other : command_table().subspan(1)) known.emplace_back(other.name);
-    if (std::ranges::count(algorithm_names(), word) > 0)
+    if (std::ranges::contains(algorithm_names(), word))
       hint = "; did you mean --algo " + word + "?";
   }
   if (hint.empty()) hint = suggestion(typed, known);

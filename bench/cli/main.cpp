@@ -123,8 +123,8 @@ int run_program(int argc, char** argv) {
       status = fault.status;
     }
   }
-  if (ranks != nullptr) ranks->leave(static_cast<int>(status));
-  return static_cast<int>(status);
+  if (ranks != nullptr) ranks->leave(std::to_underlying(status));
+  return std::to_underlying(status);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "bench/cli/matrix_cells.hpp"
 
+#include <fmt/ranges.h>
 #include <algorithm>
 
 #include "bench/cli/selection.hpp"
@@ -57,25 +58,28 @@ std::vector<CellFile> candidate_cells(const Settings& settings, Words& notes) {
                                 missing.size(), missing[0]));
   }
   std::erase_if(cells, [&](const CellFile& cell) {
-    return !settings.has("algo") && std::ranges::count(kernels, cell.algo, &CellFile::algo) == 0;
+    return !settings.has("algo") && !std::ranges::contains(kernels, cell.algo, &CellFile::algo);
   });
-  std::ranges::move(kernels, std::back_inserter(cells));
+  cells.append_range(kernels);
   return cells;
 }
 
-/// Keeps the cells whose `field` the option `name` lists, if it is given.
+/// Keeps the cells whose `field` the option `name` lists, if it is given. A row's name stands
+/// for that row under each compiler.
 void keep_named(std::vector<CellFile>& cells, const Settings& settings, const char* name,
                 std::string CellFile::* field) {
   const Words wanted = settings.list(name);
-  if (wanted.empty() || std::ranges::count(wanted, "all") > 0) return;
+  if (wanted.empty() || std::ranges::contains(wanted, "all")) return;
   const Names present = values_of(cells, field);
   for (const std::string& value : wanted) {
-    if (std::ranges::count(present, value) > 0) continue;
+    if (std::ranges::contains(present, value)) continue;
     fail(Exit::unavailable, "--{} is {}, and the cells to choose from have {}{}", name,
          printable(value), fmt::join(present, ", "), suggestion(value, present));
   }
-  std::erase_if(cells,
-                [&](const CellFile& cell) { return std::ranges::count(wanted, cell.*field) == 0; });
+  std::erase_if(cells, [&](const CellFile& cell) {
+    return !std::ranges::contains(wanted, cell.*field) &&
+           (field != &CellFile::flags || !std::ranges::contains(wanted, cell.row));
+  });
 }
 
 }  // namespace
@@ -93,7 +97,7 @@ MatrixCells::MatrixCells(const Settings& settings) {
     } else if (const auto reason = cell.backend == "gpu" ? why_no_gpu() : std::nullopt) {
       note = "skipped the device rows: " + *reason;
     }
-    if (!note.empty() && std::ranges::count(notes_, note) == 0) notes_.push_back(note);
+    if (!note.empty() && !std::ranges::contains(notes_, note)) notes_.push_back(note);
     return !note.empty();
   });
   if (cells_.empty()) fail(Exit::unavailable, "nothing can run: {}", fmt::join(notes_, "; "));

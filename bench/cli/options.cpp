@@ -40,7 +40,7 @@ void refuse_foreign_options(const Settings& settings, const Algorithm& algorithm
   for (const Option& option : algorithm.options) known.push_back(std::string("--") + option.name);
   for (const auto& given : settings.values()) {
     const std::string flag = "--" + given.first;
-    if (std::ranges::count(known, flag) > 0) continue;
+    if (std::ranges::contains(known, flag)) continue;
     fail(Exit::usage, "{} is not an option of {}{}", flag, algorithm.name, suggestion(flag, known));
   }
 }

@@ -1,5 +1,6 @@
 #include "bench/cli/selection.hpp"
 
+#include <fmt/ranges.h>
 #include <algorithm>
 
 #include "bench/cli/commands.hpp"
@@ -17,13 +18,13 @@ std::vector<CellFile> kernels_in(const Settings& settings) {
 
 std::vector<CellFile> cells_in(const Settings& settings) {
   std::vector<CellFile> cells = find_cells();
-  std::ranges::move(kernels_in(settings), std::back_inserter(cells));
+  cells.append_range(kernels_in(settings));
   return cells;
 }
 
 Names impl_names(const Settings& settings) {
   Names names(our_impls.begin(), our_impls.end());
-  std::ranges::move(values_of(kernels_in(settings), &CellFile::impl), std::back_inserter(names));
+  names.append_range(values_of(kernels_in(settings), &CellFile::impl));
   names.emplace_back("all");
   return names;
 }
@@ -31,7 +32,7 @@ Names impl_names(const Settings& settings) {
 Names row_names(const Settings& settings) {
   std::vector<CellFile> cells = cells_in(settings);
   if (const auto matrix = cell_folder("matrix"); std::filesystem::exists(matrix)) {
-    std::ranges::move(find_cells(matrix), std::back_inserter(cells));
+    cells.append_range(find_cells(matrix));
   }
   return values_of(cells, &CellFile::flags);
 }
@@ -72,7 +73,7 @@ std::vector<std::pair<std::string, std::string>> Wanted::kinds() const {
       }
     }
   }
-  kinds.insert(kinds.end(), kernels_.begin(), kernels_.end());
+  kinds.append_range(kernels_);
   return kinds;
 }
 
@@ -80,9 +81,7 @@ bool Wanted::names(const std::string& backend, const std::string& impl) const {
   return backend == backend_ && has_impl(impl);
 }
 
-bool Wanted::has_impl(const std::string& impl) const {
-  return std::ranges::count(impls_, impl) > 0;
-}
+bool Wanted::has_impl(const std::string& impl) const { return std::ranges::contains(impls_, impl); }
 
 std::optional<CellFile> cell_for(const Settings& settings, std::vector<CellFile> built,
                                  const std::string& algo, const std::string& backend,
@@ -96,7 +95,7 @@ std::optional<CellFile> cell_for(const Settings& settings, std::vector<CellFile>
 Selection::Selection(const Settings& settings, const Algorithm& algorithm) : wanted_(settings) {
   const std::vector<CellFile> built = cells_in(settings);
   const Names rows = values_of(built, &CellFile::flags);
-  if (const auto row = settings.text("flags"); row && std::ranges::count(rows, *row) == 0) {
+  if (const auto row = settings.text("flags"); row && !std::ranges::contains(rows, *row)) {
     fail(Exit::unavailable, "--flags is {}, and the cells that are built have {}{}",
          printable(*row), fmt::join(rows, ", "), suggestion(*row, rows));
   }

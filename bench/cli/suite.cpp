@@ -55,7 +55,7 @@ class SuiteRun {
     Exit status = Exit::ok;
     for (size_t index = 0; index < suite_.entries.size(); ++index) {
       const Json& done = file_["suite"]["done"];
-      if (std::ranges::find(done, Json(plan_[index])) == done.end())
+      if (!std::ranges::contains(done, Json(plan_[index])))
         status = worse(status, run_entry(index));
     }
     if (file_["results"].empty()) fail(status, "no workload of the suite could run");
@@ -82,7 +82,7 @@ class SuiteRun {
     require(std::ranges::all_of(done,
                                 [&](const Json& hash) {
                                   return hash.is_string() &&
-                                         std::ranges::count(plan_, hash.get<std::string>()) > 0;
+                                         std::ranges::contains(plan_, hash.get<std::string>());
                                 }),
             "of other workloads or options");
     require(file_["commit"] == Json(stored.commit), "of another commit");
@@ -133,7 +133,7 @@ class SuiteRun {
       file_["results"].push_back(stored);
     }
     for (const Json& note : part.at("notes")) {
-      if (std::ranges::count(file_["notes"], note) == 0) file_["notes"].push_back(note);
+      if (!std::ranges::contains(file_["notes"], note)) file_["notes"].push_back(note);
     }
     if (usual && part.contains("ceilings")) file_["ceilings"] = part.at("ceilings");
     return campaign.status();

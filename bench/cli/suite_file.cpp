@@ -1,5 +1,6 @@
 #include "bench/cli/suite_file.hpp"
 
+#include <fmt/ranges.h>
 #include <charconv>
 #include <set>
 
@@ -91,8 +92,8 @@ Suite read_suite(const std::string& name, const Settings& given) {
   given.forbid({"algo", "output", "save-data", "once", "repeats"}, "is not for a suite");
   refuse_workload_options(given, "belongs in the suite's file");
   const std::vector<std::string> names = suite_names();
-  Suite suite{std::ranges::count(names, name) > 0 ? (suite_folder() / (name + ".json")).string()
-                                                  : name};
+  Suite suite{std::ranges::contains(names, name) ? (suite_folder() / (name + ".json")).string()
+                                                 : name};
   if (!std::filesystem::exists(suite.path)) {
     fail(Exit::usage, "{} is neither a file nor one of the suites: {}{}", name,
          fmt::join(names, ", "), suggestion(name, names));

@@ -49,7 +49,7 @@ std::vector<RowPair> rivals_in(const Commit& commit) {
       if (row.backend != "emulated") (row.impl == "tuned" ? tuned : rivals).push_back(&row);
     }
     if (tuned.empty()) {
-      alone.insert(alone.end(), rivals.begin(), rivals.end());
+      alone.append_range(rivals);
     } else {
       pair_rivals(rivals, tuned, pairs);
     }

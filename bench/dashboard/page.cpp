@@ -30,7 +30,7 @@ std::string chart_library() {
   if (!fs::exists(path)) path = "/usr/share/javascript/chart.js/chart.min.js";
   if (given != nullptr) path = given;
   const std::string text = read_file(path);
-  if (text.find("Chart.js") == std::string::npos) {
+  if (!text.contains("Chart.js")) {
     fail(Exit::unavailable,
          "Chart.js is not at {}; install the package libjs-chart.js, or set ASSAY_CHART_JS to "
          "chart.min.js of version 3",
@@ -67,7 +67,7 @@ bool is_our_page(const fs::path& path) {
   if (!fs::is_regular_file(path)) return false;
   std::string start(256, ' ');
   std::ifstream(path).read(start.data(), std::ssize(start));
-  return start.find(generator_tag) != std::string::npos;
+  return start.contains(generator_tag);
 }
 
 }  // namespace

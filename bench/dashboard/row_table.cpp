@@ -1,6 +1,6 @@
 #include "bench/dashboard/row_table.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <charconv>
 

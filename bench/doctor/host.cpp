@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <thread>
@@ -17,7 +17,7 @@ void check_features(const std::vector<CellFile>& cells, Findings& findings) {
   const Words present = split_words(cpu_info("flags"));
   Words features{"sse4_2",           "avx2",    "fma", "avx512f", "avx512_vnni", "avx512_bf16",
                  "avx512_vpopcntdq", "amx_tile"};
-  std::erase_if(features, [&](const auto& name) { return std::ranges::count(present, name) == 0; });
+  std::erase_if(features, [&](const auto& name) { return !std::ranges::contains(present, name); });
   findings.push_back({"processor", Level::ok,
                       fmt::format("{}: {}", cpu_info("model name"), fmt::join(features, " "))});
   const CellFile* best = nullptr;
@@ -28,7 +28,7 @@ void check_features(const std::vector<CellFile>& cells, Findings& findings) {
   if (best == nullptr) {
     findings.push_back({"CPU cells", Level::fault, "none is built that this processor can run",
                         "configure again with -DASSAY_HOST_ROWS= and build"});
-  } else if (best->needs.empty() && std::ranges::count(present, "avx2") > 0) {
+  } else if (best->needs.empty() && std::ranges::contains(present, "avx2")) {
     findings.push_back(
         {"CPU cells", Level::warning,
          fmt::format("the best row built is {}, which leaves AVX2 unused", best->flags),
@@ -96,14 +96,14 @@ std::string check_host_compiler(Findings& findings) {
   compiler[0] = *path;
   const std::string name =
       fmt::format("{} at {}", rest_of_line(probe({*path, "--version"}).output), *path);
-  const Ending built = probe({*path, "-std=c++20", "-fopenmp", "probe.cpp"});
+  const Ending built = probe({*path, "-std=c++23", "-fopenmp", "probe.cpp"});
   if (built.fault.empty()) {
     findings.push_back({topic, Level::ok, name});
   } else {
     findings.push_back(
         {topic, Level::fault,
-         fmt::format("{} cannot build C++20 with OpenMP: {}", name, complaint_of(built)),
-         "set CXX to g++ 12 or later; for clang++, install its libomp"});
+         fmt::format("{} cannot build C++23 with OpenMP: {}", name, complaint_of(built)),
+         "set CXX to g++ 16 or later; for clang++, install its libomp"});
   }
   check_word_size(compiler, findings);
   return *path;

@@ -171,11 +171,17 @@ Finding judge_pairing(const Part& nvcc, const std::string& host_compiler) {
   const char* topic = "nvcc's host";
   std::string host = variable("CUDAHOSTCXX");
   if (host.empty()) host = variable("NVCC_CCBIN");
-  if (host.empty()) host = host_compiler;
+  const bool named = !host.empty();
+  if (!named) host = host_compiler;
   const Words choice = host.empty() ? Words{} : Words{"-ccbin", host};
   if (host.empty()) host = "gcc";
   const Ending built = probe(Words{nvcc.path, "-c", "probe.cu"} + choice);
   if (built.fault.empty()) return {topic, Level::ok, "nvcc accepts " + host};
+  if (!named && probe({nvcc.path, "-c", "probe.cu"}).fault.empty()) {
+    return {topic, Level::note,
+            fmt::format("nvcc refuses {}, and takes a compiler of its own for .cu files", host),
+            "to compare .cpp with .cu, build both with that one; `nvcc --dryrun` names it"};
+  }
   const auto known = explain::symptom_in(built.output);
   return {topic, Level::fault,
           fmt::format("{} ({}): {}", known ? known->text : "nvcc fails with its host compiler",

@@ -41,7 +41,7 @@ std::string driver_of(const Compile& build, const Compile& other) {
   Words words{namesakes ? build.program : std::string(name)};
   if (!build.language.empty()) words = words + Words{"-x", build.language};
   for (const std::string& file : build.sources) {
-    if (std::ranges::count(other.sources, file) == 0) words.emplace_back(file_name(file));
+    if (!std::ranges::contains(other.sources, file)) words.emplace_back(file_name(file));
   }
   return join_words(words);
 }

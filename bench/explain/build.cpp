@@ -14,7 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 
 bool is_launcher(std::string_view word) {
-  return std::ranges::count(std::array{"env", "ccache", "sccache", "distcc"}, file_name(word)) > 0;
+  return std::ranges::contains(std::array{"env", "ccache", "sccache", "distcc"}, file_name(word));
 }
 
 void find_file(std::string& file) {
@@ -37,7 +37,7 @@ void refuse_profile(const Flag& flag) {
 void make_absolute(Flag& flag) {
   if (flag.is_input()) find_file(flag.text);
   const bool reads = flag.rule->role == Role::path || flag.rule->role == Role::host_path ||
-                     (flag.text.starts_with("-ccbin=") && flag.text.find('/') != std::string::npos);
+                     (flag.text.starts_with("-ccbin=") && flag.text.contains('/'));
   std::error_code error;
   if (reads && fs::exists(flag.value(), error)) {
     flag = flag.with(fs::absolute(flag.value()).string());
@@ -137,7 +137,7 @@ Words compile_command(const Compile& build, const std::string& source) {
   std::string language = build.language;
   // clang++ would take a .cu file for CUDA, but g++ for something to link.
   const bool knows_cuda =
-      build.dialect == Dialect::nvcc || file_name(build.program).find("clang") != std::string::npos;
+      build.dialect == Dialect::nvcc || file_name(build.program).contains("clang");
   if (language.empty() && source.ends_with(".cu") && !knows_cuda) language = "c++";
   if (!language.empty()) words = words + Words{"-x", language};
   return words + Words{"-c", source};

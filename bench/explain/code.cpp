@@ -1,5 +1,6 @@
 #include "bench/explain/code.hpp"
 
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <fstream>
 #include <set>
@@ -38,7 +39,7 @@ View view_of(const Program& program) {
 
 bool is_toolchains_own(std::string_view path) {
   return std::ranges::any_of(std::array{"/c++/", "/bits/", "/sys/", "/lib/gcc/", "/lib/clang/"},
-                             [&](auto part) { return path.find(part) != std::string::npos; }) ||
+                             [&](auto part) { return path.contains(part); }) ||
          std::filesystem::path(path).parent_path() == "/usr/include";
 }
 
@@ -61,7 +62,7 @@ std::vector<MacroTest> compiler_tests(const View& slow, const View& fast) {
     std::string line;
     for (int number = 1; std::getline(file, line); ++number) {
       const auto macro = std::ranges::find_if(
-          macros, [&](const std::string& name) { return line.find(name) != std::string::npos; });
+          macros, [&](const std::string& name) { return line.contains(name); });
       if (macro == macros.end() || !trimmed(line).starts_with('#')) continue;
       tests.push_back({fmt::format("{}:{}", path, number), *macro});
       break;
@@ -118,7 +119,7 @@ std::optional<Lead> eigen_lead(const Program& slow, const std::array<View, 2>& v
                                const std::vector<MacroTest>& tests) {
   const char* macro = "EIGEN_VECTORIZE";
   const auto test = std::ranges::find_if(
-      tests, [](const MacroTest& one) { return one.place.find("Eigen/") != std::string::npos; });
+      tests, [](const MacroTest& one) { return one.place.contains("Eigen/"); });
   if (views[0].macros.contains(macro) || !views[1].macros.contains(macro) || test == tests.end()) {
     return std::nullopt;
   }

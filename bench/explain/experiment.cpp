@@ -1,5 +1,6 @@
 #include "bench/explain/experiment.hpp"
 
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <cmath>
 

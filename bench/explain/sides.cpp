@@ -1,5 +1,6 @@
 #include "bench/explain/sides.hpp"
 
+#include <fmt/ranges.h>
 #include <algorithm>
 
 #include "bench/explain/build.hpp"

@@ -41,7 +41,7 @@ void run_compiler(const Program& program, const Words& command, const Words& out
 
 Workshop::Workshop(const RunOptions& options)
     : options_(options), command_(words_without_shell(options.command)) {
-  if (options.command.find(placeholder) == std::string::npos) {
+  if (!options.command.contains(placeholder)) {
     fail(Exit::usage, "--run must hold {0}, which stands for the program, as in '{0} data.txt'",
          placeholder);
   }

@@ -1,6 +1,6 @@
 #include "bench/flags/differences.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
@@ -117,9 +117,7 @@ void advise_adding(Cause& cause, const std::vector<Flag>& good, Dialect compiler
   cause.cmake =
       compiler == Dialect::nvcc
           ? fmt::format("target_compile_options(TARGET PRIVATE \"$<$<COMPILE_LANGUAGE:CUDA>:{}>\")",
-                        good.size() > 1 || spelled.find(' ') != std::string::npos
-                            ? "SHELL:" + spelled
-                            : spelled)
+                        good.size() > 1 || spelled.contains(' ') ? "SHELL:" + spelled : spelled)
           : fmt::format("target_compile_options(TARGET PRIVATE {})", spelled);
   cause.bazel = fmt::format("copts = [\"{}\"]", fmt::join(split_words(spelled), "\", \""));
   if (flag.rule->cmake.empty() || flag.rule->effect.gain < 0) return;

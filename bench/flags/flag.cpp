@@ -26,7 +26,7 @@ Spelling next_spelling(std::string_view& list, const Rule& rule) {
   list.remove_prefix(std::min(text.size() + 1, list.size()));
   Spelling spelling{{}, 0, &rule, text.starts_with('!') || rule.role == Role::device};
   if (text.starts_with('!')) text.remove_prefix(1);
-  if (std::string_view("*+@=").find(text.back()) != std::string::npos) {
+  if (std::string_view("*+@=").contains(text.back())) {
     spelling.mark = text.back();
     text.remove_suffix(1);
   }

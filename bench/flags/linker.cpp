@@ -1,6 +1,6 @@
 #include "bench/flags/linker.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -41,7 +41,7 @@ constexpr std::string_view naming_options[] = {"soname", "h", "exclude-libs"};
 bool is_one_of(Options options, std::string_view word) {
   if (!word.starts_with('-')) return false;
   word.remove_prefix(word.starts_with("--") ? 2 : 1);
-  return std::ranges::count(options, word) > 0;
+  return std::ranges::contains(options, word);
 }
 
 Words linker_words(const Flag& flag, size_t start) {

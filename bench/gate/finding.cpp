@@ -1,6 +1,6 @@
 #include "bench/gate/finding.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -28,7 +28,7 @@ bool Finding::busy() const { return (before && before->disturbed) || (after && a
 
 Exit Comparison::status() const {
   const auto any = [&](Outcome outcome) {
-    return std::ranges::count(findings, outcome, &Finding::outcome) > 0;
+    return std::ranges::contains(findings, outcome, &Finding::outcome);
   };
   if (any(Outcome::failed)) return Exit::failed;
   if (any(Outcome::slower)) return Exit::regression;

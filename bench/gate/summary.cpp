@@ -1,6 +1,6 @@
 #include "bench/gate/summary.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <iterator>
@@ -119,7 +119,7 @@ Document summarise(const Comparison& comparison) {
         finding.ratio ? percent(finding.ratio->value) + " in " + finding.phase : "it failed",
         what_changed(*finding.before, *finding.after)));
   }
-  section.lines.insert(section.lines.end(), comparison.notes.begin(), comparison.notes.end());
+  section.lines.append_range(comparison.notes);
   if (std::ranges::any_of(findings, &Finding::busy)) {
     section.lines.emplace_back(
         "The cores were busy, which can hide a loss. Stop other programs, or give fewer "

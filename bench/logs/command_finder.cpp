@@ -20,7 +20,7 @@ std::string bare(std::string_view word) {
 
 void strip_closing(std::string& word) {
   if (word.ends_with(';')) word.pop_back();
-  if (word.ends_with(')') && word.find('(') == std::string::npos) word.pop_back();
+  if (word.ends_with(')') && !word.contains('(')) word.pop_back();
 }
 
 /// Not so for prose, as in "nvcc fatal", or for a quiet make's summary, as in "CC main.c".
@@ -127,7 +127,7 @@ void CommandFinder::follow_make(std::string_view line) {
   if (const size_t at = line.find(entering); at != std::string::npos) {
     outer_.push_back(standing_.folder);
     standing_.folder = home_ / unquoted(line.substr(at + entering.size()));
-  } else if (!outer_.empty() && line.find(": Leaving directory ") != std::string::npos) {
+  } else if (!outer_.empty() && line.contains(": Leaving directory ")) {
     standing_.folder = outer_.back();
     outer_.pop_back();
   }

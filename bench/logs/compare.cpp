@@ -1,6 +1,6 @@
 #include "bench/logs/compare.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -153,7 +153,7 @@ std::set<std::string> compare_logs(const Log& a, const Log& b, Explanation& foun
       suspects.add(blame_side(difference, slow, compiler), difference.weight(), sources);
     }
   }
-  std::ranges::move(suspects.ranked(paired), std::back_inserter(found.causes));
+  found.causes.append_range(suspects.ranked(paired));
   found.no_effect.assign(others[0].begin(), others[0].end());
   found.undecided.assign(others[1].begin(), others[1].end());
   return told;

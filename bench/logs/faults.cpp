@@ -1,6 +1,6 @@
 #include "bench/logs/faults.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
@@ -82,7 +82,7 @@ std::vector<Cause> clashes_in(std::span<const Compile> commands) {
   const auto& libraries = paths["libraries"];
   const auto wide = std::ranges::find_if(libraries, [](std::string_view path) {
     return std::ranges::any_of(std::array{"lib64", "x86_64", "\\x64", "/x64"},
-                               [&](auto part) { return path.find(part) != std::string::npos; });
+                               [&](auto part) { return path.contains(part); });
   });
   if (wide != libraries.end() && std::ranges::any_of(commands, asks_for_32_bits)) {
     causes.push_back({.flag = "-m32",

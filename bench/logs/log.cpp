@@ -151,8 +151,8 @@ class LogReader {
   /// CMake compiles these to learn about a compiler.
   static bool is_probe(std::string_view source) {
     const std::string_view name = file_name(source);
-    return (name.starts_with("CMake") && name.find("Compiler") != std::string::npos) ||
-           source.find("/CMakeScratch/") != std::string::npos;
+    return (name.starts_with("CMake") && name.contains("Compiler")) ||
+           source.contains("/CMakeScratch/");
   }
 
   TextFile file_;

@@ -32,7 +32,8 @@ CellFile read_manifest(const fs::path& path) try {
           manifest.at("architectures"),
           manifest.at("build").dump(),
           manifest.at("build").at("code_hash"),
-          manifest.value("interface", 0)};
+          manifest.value("interface", 0),
+          manifest.value("row", "")};
 } catch (const Json::exception& error) {
   fail(Exit::unavailable, "{} is damaged ({}); build again", path.string(), error.what());
 }
@@ -42,7 +43,7 @@ CellFile read_manifest(const fs::path& path) try {
 std::optional<std::string> CellFile::missing_feature() const {
   static const std::string features = " " + cpu_info("flags") + " ";
   for (const std::string& feature : needs) {
-    if (features.find(" " + feature + " ") == std::string::npos) return feature;
+    if (!features.contains(" " + feature + " ")) return feature;
   }
   return std::nullopt;
 }
@@ -81,7 +82,7 @@ std::vector<CellFile> find_kernels(const fs::path& build) {
   std::vector<CellFile> cells;
   if (fs::is_directory(folder)) cells = find_cells(folder);
   std::erase_if(cells,
-                [](const CellFile& cell) { return std::ranges::count(our_impls, cell.impl) > 0; });
+                [](const CellFile& cell) { return std::ranges::contains(our_impls, cell.impl); });
   if (cells.empty()) {
     fail(Exit::usage,
          "{} has no kernels; name the build folder of a CMake project that calls assay_add_kernel, "

@@ -26,6 +26,7 @@ struct CellFile {
   std::string build{};                       ///< What its compilation recorded, as JSON.
   std::string code_hash{};
   int interface = 0;   ///< The `interface_version` that it was built for.
+  std::string row{};   ///< `flags` without another compiler's name at its end.
   bool users = false;  ///< Whether it is a user's own kernel.
 
   /// A feature that it needs and this processor lacks.

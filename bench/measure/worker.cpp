@@ -184,7 +184,7 @@ Json work_as_rank(const WorkerRequest& request, double patience) {
       if (std::exchange(seen, done) != done || job_ranks().exchanging) still.lap();
       if (still.seconds() < patience) continue;
       fmt::print(stderr, "bench: rank {} made no progress for {} s\n", job_ranks().index, patience);
-      std::_Exit(static_cast<int>(Exit::failed));
+      std::_Exit(std::to_underlying(Exit::failed));
     }
   });
   Json report = Json::object();

@@ -1,6 +1,6 @@
 #include "bench/report/cases.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <deque>

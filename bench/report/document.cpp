@@ -1,6 +1,6 @@
 #include "bench/report/document.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
@@ -21,7 +21,7 @@ std::string escaped(std::string_view text, std::string_view marked = "",
       result += other->second;
       continue;
     }
-    if (marked.find(c) != std::string_view::npos) result += '\\';
+    if (marked.contains(c)) result += '\\';
     result += std::iscntrl(static_cast<unsigned char>(c)) != 0 ? ' ' : c;
   }
   return result;

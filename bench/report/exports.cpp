@@ -1,6 +1,6 @@
 #include "bench/report/exports.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 #include <numeric>
@@ -125,8 +125,7 @@ std::string to_gbench(std::span<const ResultFile> files) {
   const ResultFile& first = files.front();
   Json benchmarks = Json::array();
   std::vector<std::string> left_out;
-  for (const ResultFile& file : files)
-    std::ranges::copy(gaps_in(file), std::back_inserter(left_out));
+  for (const ResultFile& file : files) left_out.append_range(gaps_in(file));
   std::map<std::string, int> uses;
   for (const Listing& listing : list_rows(files)) {
     for (const ListedRow& listed : listing.rows) {

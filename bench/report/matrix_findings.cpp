@@ -1,6 +1,6 @@
 #include "bench/report/matrix_findings.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -16,7 +16,7 @@ class Remarks {
   void add(const std::string& cell, const std::string& sentence) {
     auto known = std::ranges::find(remarks_, sentence, &Remark::first);
     if (known == remarks_.end()) known = remarks_.insert(known, {sentence, {}});
-    if (std::ranges::count(known->second, cell) == 0) known->second.push_back(cell);
+    if (!std::ranges::contains(known->second, cell)) known->second.push_back(cell);
   }
 
   [[nodiscard]] std::string text() const {
@@ -46,12 +46,14 @@ bool loses_eigen_simd(const MatrixLine& line) {
 
 /// The usual puzzle: .cpp with no flags against .cu with -O3.
 std::string unequal_flags(const std::vector<MatrixLine>& pairs) {
-  const auto find = [&](const char* flags) {
-    return std::ranges::find(pairs, flags, [](const auto& line) { return flags_of(*line.row); });
-  };
-  const auto bare = find("default");
-  const auto optimised = find("O3");
-  if (bare == pairs.end() || optimised == pairs.end()) return "";
+  constexpr std::string_view no_flags = "default";
+  const auto flags = [](const MatrixLine& line) { return flags_of(*line.row); };
+  const auto bare = std::ranges::find_if(
+      pairs, [&](const std::string& name) { return name.starts_with(no_flags); }, flags);
+  if (bare == pairs.end()) return "";
+  const std::string compiler = flags(*bare).substr(no_flags.size());
+  const auto optimised = std::ranges::find(pairs, "O3" + compiler, flags);
+  if (optimised == pairs.end()) return "";
   const double gap = compute_of(*bare->base) / compute_of(*optimised->row);
   if (gap < level_within) return "";
   const bool same = optimised->pair->at("same_code") || optimised->pair->at("same_speed") == true;

@@ -1,6 +1,6 @@
 #include "bench/report/matrix_tables.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -89,7 +89,7 @@ std::string matrix_report(const Json& file) {
   std::vector<std::string> impls{"plain", "library", "tuned"};  // Then a user's own.
   for (const Json& row : file.at("results")) {
     const std::string impl = row.at("impl");
-    if (std::ranges::count(impls, impl) == 0) impls.push_back(impl);
+    if (!std::ranges::contains(impls, impl)) impls.push_back(impl);
   }
   for (const Json& study : file.at("matrix")) {
     if (study.at("rows").empty()) continue;

@@ -1,5 +1,6 @@
 #include "bench/report/results.hpp"
 
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <fstream>
 #include <set>
@@ -115,7 +116,7 @@ std::vector<fs::path> files_under(const std::vector<std::string>& paths) {
       if (entry.path().extension() == ".json" && !entry.is_directory()) found.insert(entry);
     }
     if (found.empty()) fail(Exit::usage, "{} holds no .json file", path.string());
-    files.insert(files.end(), found.begin(), found.end());
+    files.append_range(found);
   }
   std::set<fs::path> seen;
   std::erase_if(files, [&](const fs::path& path) {

@@ -1,6 +1,6 @@
 #include "bench/report/tables.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

@@ -19,8 +19,7 @@ Words split_words(std::string_view line) {
     inside = true;
     const bool escapes =
         c == '\\' && i + 1 < line.size() &&
-        (quote == 0 ||
-         (quote == '"' && std::string_view("\"\\$`").find(line[i + 1]) != std::string::npos));
+        (quote == 0 || (quote == '"' && std::string_view("\"\\$`").contains(line[i + 1])));
     if (escapes) {
       words.back() += line[++i];
     } else if (quote == 0 && (c == '"' || c == '\'')) {
@@ -62,7 +61,7 @@ Words split_windows_words(std::string_view line) {
 std::string join_words(const Words& words) {
   const auto plain = [](char c) {
     return std::isalnum(static_cast<unsigned char>(c)) != 0 ||
-           std::string_view("+,-./:=@_").find(c) != std::string::npos;
+           std::string_view("+,-./:=@_").contains(c);
   };
   std::string line;
   for (const std::string& word : words) {

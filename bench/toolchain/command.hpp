@@ -19,7 +19,7 @@ Words split_windows_words(std::string_view line);
 std::string join_words(const Words& words);
 
 inline Words operator+(Words words, const Words& more) {
-  words.insert(words.end(), more.begin(), more.end());
+  words.append_range(more);
   return words;
 }
 

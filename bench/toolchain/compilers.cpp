@@ -26,7 +26,7 @@ std::optional<Dialect> compiler_dialect(std::string_view program) {
   name = name.substr(name.find_last_of("-_") + 1);                   // A target.
   if (name == "nvcc") return Dialect::nvcc;
   if (name == "cl") return Dialect::msvc;
-  if (std::ranges::find(gnu_like, name) != gnu_like.end()) return Dialect::gnu;
+  if (std::ranges::contains(gnu_like, name)) return Dialect::gnu;
   return std::nullopt;
 }
 

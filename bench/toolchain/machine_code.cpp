@@ -137,7 +137,7 @@ Functions functions_in(const std::string& path) { return ObjectFile(path).functi
 
 Functions ptx_in(const std::string& path) {
   const std::string text = without_generated_names(read_file(path));
-  if (text.find(".entry") == std::string::npos) return {};
+  if (!text.contains(".entry")) return {};
   // With -G, the files' paths and the debugging sections come last.
   return {{"PTX", {hash_text(std::string_view(text).substr(0, text.find("\n\t.file"))), 0}}};
 }

@@ -141,7 +141,7 @@ Words search_path(std::string_view list) {
 }
 
 std::optional<std::string> find_program(const std::string& name, const Words& environment) {
-  const bool has_folder = name.find('/') != std::string::npos;
+  const bool has_folder = name.contains('/');
   for (const std::string& folder :
        has_folder ? Words{""} : search_path(variable("PATH", environment))) {
     const std::filesystem::path path = std::filesystem::path(folder) / name;

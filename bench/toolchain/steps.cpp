@@ -18,12 +18,12 @@ Steps steps_of(const Words& command, const Words& environment) {
     const auto has = [&](std::string_view start) {
       return std::ranges::any_of(step, [&](const auto& word) { return word.starts_with(start); });
     };
-    if (step.empty() || step.front().find('=') != std::string::npos) continue;
+    if (step.empty() || step.front().contains('=')) continue;
     if (step.front().ends_with("cicc") || step.front().ends_with("ptxas")) {
       steps.device.push_back(std::move(step));
-    } else if (std::ranges::count(step, "-E") > 0) {
+    } else if (std::ranges::contains(step, "-E")) {
       if (!has("-D__CUDA_ARCH__=")) steps.host_preprocess = std::move(step);
-    } else if (std::ranges::count(step, "-c") > 0 && steps.host_compile.empty()) {
+    } else if (std::ranges::contains(step, "-c") && steps.host_compile.empty()) {
       steps.host_compile = std::move(step);
     }
   }

@@ -23,7 +23,7 @@ std::string hash_of(std::initializer_list<std::span<const std::byte>> parts, con
       std::vector<std::byte> joined;
       if (bytes.size() < piece && !seams.tail.empty()) {
         joined.assign(bytes.begin(), bytes.end());
-        joined.insert(joined.end(), seams.tail.begin(), seams.tail.end());
+        joined.append_range(seams.tail);
         bytes = joined;
       }
       own[i] = XXH3_64bits(bytes.data(), bytes.size());

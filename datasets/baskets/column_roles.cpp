@@ -80,7 +80,7 @@ class ColumnRoles {
     }
     for (size_t j = 0; j < layout_.columns.size(); ++j) {
       std::string& reason = layout_.columns[j].left_out;
-      if (reason.empty() && std::ranges::count(used, j) == 0) reason = "neither order nor item";
+      if (reason.empty() && !std::ranges::contains(used, j)) reason = "neither order nor item";
     }
     std::string key;
     for (const size_t j : std::span(used).first(used.size() - 1))

@@ -80,7 +80,7 @@ class FimiParser final : public BasketParser {
   void refuse_delimiters(std::string_view name) {
     ++checked_;
     for (const Delimiter& delimiter : delimiters) {
-      if (name.find(delimiter.mark) == std::string_view::npos) continue;
+      if (!name.contains(delimiter.mark)) continue;
       fail(Exit::usage,
            "{0}, line {1}: the first {2} comes late; say --delimiter {2} if it separates items, or "
            "else --format fimi",

@@ -110,7 +110,7 @@ class Quest {
       for (const u32 item : previous) held[item] = 0;
       const double level = std::clamp(0.5 + (deviation * corruption.bell(p)), 0.0, 1.0);
       patterns_.push_back({pool_.size(), size});
-      pool_.insert(pool_.end(), previous.begin(), previous.end());
+      pool_.append_range(previous);
       double chance = level;
       while (chances_.size() < pool_.size()) {
         chances_.push_back(static_cast<u32>(chance * 0xffffffffU));

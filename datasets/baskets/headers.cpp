@@ -24,12 +24,10 @@ bool is_named(std::string_view name, std::span<const char* const> words) {
   constexpr std::array endings{"",       "id",  "no",   "nr",   "num",
                                "number", "key", "code", "name", "description"};
   std::string plain = lowered(name);
-  std::erase_if(plain,
-                [](char c) { return std::string_view(" _-.#").find(c) != std::string::npos; });
+  std::erase_if(plain, [](char c) { return std::string_view(" _-.#").contains(c); });
   if (plain.size() < 2) return false;
   return std::ranges::any_of(words, [&](std::string_view word) {
-    return plain.starts_with(word) &&
-           std::ranges::find(endings, plain.substr(word.size())) != endings.end();
+    return plain.starts_with(word) && std::ranges::contains(endings, plain.substr(word.size()));
   });
 }
 

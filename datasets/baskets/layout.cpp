@@ -51,7 +51,7 @@ class Detector {
     rows_ = all_rows_;
     quoted_ = std::ranges::any_of(sample, [](const NumberedLine& line) {
       return !is_table_comment(line.text, blanks, true) &&
-             (line.text.starts_with('"') || line.text.find(" \"") != std::string::npos);
+             (line.text.starts_with('"') || line.text.contains(" \""));
     });
   }
 

@@ -28,7 +28,7 @@ Fields list_items(std::string_view cell, char mark) {
 
 bool has_bracketed_lists(SampleRows rows, size_t j) {
   return all_in_column(rows, j, [](auto cell) { return cell.empty() || is_bracketed(cell); }) &&
-         !all_in_column(rows, j, [](auto cell) { return cell.find(',') == std::string::npos; });
+         !all_in_column(rows, j, [](auto cell) { return !cell.contains(','); });
 }
 
 char bare_list_mark(SampleRows rows, size_t j) {

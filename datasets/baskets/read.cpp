@@ -25,7 +25,7 @@ Baskets read_baskets(const std::string& path, const BasketOptions& options) {
       break;
   }
   Baskets baskets = builder.finish(describe(layout));
-  baskets.notes.insert(baskets.notes.end(), layout.notes.begin(), layout.notes.end());
+  baskets.notes.append_range(layout.notes);
   for (Column& column : layout.columns) {
     if (!column.named) column.name = "column " + column.name;
   }

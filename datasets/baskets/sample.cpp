@@ -20,7 +20,7 @@ Fit fit_of(std::span<const NumberedLine> sample, Delimiter delimiter) {
   size_t width = 0;
   for (const NumberedLine& line : sample) {
     if (is_fimi_comment(line.text)) continue;
-    const bool cuts = line.text.find(delimiter.mark) != std::string::npos &&
+    const bool cuts = line.text.contains(delimiter.mark) &&
                       split(line.text, delimiter.mark, fields) && fields.size() > 1;
     if (cuts && fit.cut++ == 0) width = fields.size();
     fit.even = fit.even && cuts && fields.size() == width;
@@ -75,7 +75,7 @@ char find_delimiter(std::span<const NumberedLine> sample, const std::string& pat
   const bool tab = best.delimiter.mark == '\t';
   if (tab) {
     // Numbers may have both tabs and spaces between them.
-    const auto spaced = [](std::string_view cell) { return cell.find(' ') != std::string::npos; };
+    const auto spaced = [](std::string_view cell) { return cell.contains(' '); };
     if (!all_cells(cut_rows(sample, '\t', true), std::not_fn(spaced)) &&
         all_cells(cut_rows(sample, blanks, true), is_numeric)) {
       return blanks;
@@ -92,7 +92,7 @@ char find_delimiter(std::span<const NumberedLine> sample, const std::string& pat
 
 bool is_table_comment(std::string_view record, char delimiter, bool maybe_fimi) {
   // A FIMI file may have tabs for blanks.
-  const bool untabbed = delimiter == '\t' && record.find('\t') == std::string::npos;
+  const bool untabbed = delimiter == '\t' && !record.contains('\t');
   if (maybe_fimi && (delimiter == blanks || untabbed)) return is_fimi_comment(record);
   // The second is a spreadsheet's hint at the delimiter.
   return is_comment(record, true) || (record.size() == 5 && record.starts_with("sep="));
@@ -104,8 +104,8 @@ std::optional<bool> parse_flag(std::string_view cell) {
   if (cell == "1" || cell == "1.0" || cell == "True" || cell == "TRUE") return true;
   const std::string word = lowered(cell);
   using Marks = std::initializer_list<std::string_view>;
-  if (std::ranges::count(Marks{"true", "t", "yes", "y"}, word) > 0) return true;
-  if (std::ranges::count(Marks{"false", "f", "no", "n", "?"}, word) > 0) return false;
+  if (std::ranges::contains(Marks{"true", "t", "yes", "y"}, word)) return true;
+  if (std::ranges::contains(Marks{"false", "f", "no", "n", "?"}, word)) return false;
   // "1,000" may be a thousand.
   const std::optional<double> number =
       parse_number(cell, cell.size() < 5 && cell.find(',') == 1 ? ',' : '.');

@@ -77,8 +77,8 @@ class OnehotParser final : public TableParser {
 }  // namespace
 
 void TableParser::parse(const TextBlock& block) {
-  escapes_ = block.quotes || block.text.find(no_break) != npos;
-  const bool may_have_missing = block.text.find("NA") != npos;
+  escapes_ = block.quotes || block.text.contains(no_break);
+  const bool may_have_missing = block.text.contains("NA");
   for_each_record(block, [&](std::string_view record, u64 line) {
     if (line <= layout_.header_line) return;
     row_.line = line;

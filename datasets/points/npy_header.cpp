@@ -59,7 +59,7 @@ std::string_view text_after(std::string_view dict, std::string_view before, char
   const size_t at = dict.find(before);
   if (at == npos) return {};
   dict.remove_prefix(at + before.size());
-  return dict.substr(0, dict.find(end) == npos ? 0 : dict.find(end));
+  return dict.substr(0, dict.contains(end) ? dict.find(end) : 0);
 }
 
 /// Empty if it is not a list of counts.
@@ -97,7 +97,7 @@ NpyHeader read_npy_header(InputFile& file) {
           decoder_for(type.substr(1)),
           static_cast<size_t>(type[2] - '0'),
           type[0] == '>',
-          dict.find("'fortran_order':True") != npos,
+          dict.contains("'fortran_order':True"),
           shape[0],
           shape[1]};
 }

@@ -84,7 +84,7 @@ bool is_missing(std::string_view field) {
   constexpr std::array marks{"", "na", "n/a", "#n/a", "null", "none", "?", "-", "."};
   if (field.size() > 4 || (!field.empty() && field.back() >= '0' && field.back() <= '9'))
     return false;
-  return std::ranges::find(marks, lowered(field)) != marks.end();
+  return std::ranges::contains(marks, lowered(field));
 }
 
 bool is_word(std::string_view field) {

@@ -48,7 +48,7 @@ size_t record_end(std::string_view text, size_t begin, u64& inner_lines) {
   }
   bool inside = false;
   bool plain =
-      delimiter != blanks || record.find('\t') == npos;  // Each quote opens or closes a field.
+      delimiter != blanks || !record.contains('\t');  // Each quote opens or closes a field.
   for_each_mark(record, delimiter, '"', [&](size_t at) {
     if (text[at] == '"') {
       plain = plain && (inside || at == begin);

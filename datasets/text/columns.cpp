@@ -72,7 +72,7 @@ bool is_id_name(const std::string& name) {
                              "row", "rownum", "idx", "index", "number", "rownames"};
   constexpr std::array endings{"_id", " id", ".id", "-id", "_no", " no", "index", "number"};
   const std::string lower = lowered(name);
-  return std::ranges::find(whole, lower) != whole.end() || lower.starts_with("unnamed") ||
+  return std::ranges::contains(whole, lower) || lower.starts_with("unnamed") ||
          name.ends_with("ID") || name.ends_with("Id") || lower == "rowid" ||
          std::ranges::any_of(endings, [&](const char* end) { return lower.ends_with(end); });
 }

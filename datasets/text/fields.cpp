@@ -56,7 +56,7 @@ std::string lowered(std::string_view text) {
 bool split(std::string_view record, char delimiter, Fields& fields) {
   fields.clear();
   if (delimiter == blanks) record = trimmed(record);
-  const bool joined = record.find('\n') != npos;
+  const bool joined = record.contains('\n');
   for (size_t at = 0; at <= record.size(); ++at) {
     while (at < record.size() && is_blank(record[at]) &&
            (delimiter == blanks || record[at] != delimiter)) {
@@ -68,7 +68,7 @@ bool split(std::string_view record, char delimiter, Fields& fields) {
     if (close == npos) return false;
     at = field_end(record, close, delimiter);
     // A quote in the middle of a field has joined two lines.
-    if (joined && record.substr(close, at - close).find('\n') != npos) return false;
+    if (joined && record.substr(close, at - close).contains('\n')) return false;
     const std::string_view field = trimmed_field(record.substr(begin, at - begin));
     fields.push_back(quoted && field.size() == close - begin + 1 ? without_quotes(field) : field);
   }
@@ -77,7 +77,7 @@ bool split(std::string_view record, char delimiter, Fields& fields) {
 
 bool is_total_label(std::string_view label) {
   constexpr std::array labels{"total", "totals", "total:", "grand total", "sum", "mean", "average"};
-  return std::ranges::count(labels, lowered(label)) > 0;
+  return std::ranges::contains(labels, lowered(label));
 }
 
 std::string unescaped(std::string_view field) {
@@ -102,7 +102,7 @@ std::string csv_field(std::string_view text) {
 
 std::optional<double> parse_number(std::string_view field, char decimal) {
   if (decimal == '.') return parse_with_point(field);
-  if (field.find('.') != npos) return std::nullopt;
+  if (field.contains('.')) return std::nullopt;
   std::string copy(field);
   std::ranges::replace(copy, ',', '.');
   return parse_with_point(copy);

@@ -189,7 +189,7 @@ void TextFile::trim_to_share(TextBlock& block) const {
 }
 
 void TextFile::refuse_long_record(std::string_view start) {
-  if (start.find('\n') != npos) refuse_open_quote(name(), line_);
+  if (start.contains('\n')) refuse_open_quote(name(), line_);
   // Read on to give its length, but not for long.
   std::string more(block_bytes, '\0');
   size_t size = start.size();

@@ -52,7 +52,7 @@ class Doctor : public testing::Test {
 
 MATCHER_P2(Says, level, text, "") {
   const std::string line = arg;
-  return line.starts_with(level) && line.find(text) != std::string::npos;
+  return line.starts_with(level) && line.contains(text);
 }
 
 TEST_F(Doctor, ANewerDriverIsNoFaultAndAnOlderOneIs) {

@@ -19,7 +19,7 @@ std::ostream& operator<<(std::ostream& out, const Planted& planted) { return out
 
 /// Four flags for each side, none of which the other has.
 std::string with_harmless(const std::string& command, size_t side) {
-  const bool nvcc = command.find("nvcc") != std::string::npos;
+  const bool nvcc = command.contains("nvcc");
   if (side == 0) {
     return command + (nvcc ? " -g -lineinfo -DBUILD_ID=7 -Xcompiler=-fno-ident"
                            : " -g -Wall -DBUILD_ID=7 -fno-ident");

@@ -128,7 +128,7 @@ void try_table(std::string_view input, std::string (*read)(std::string_view, con
     Fields general;
     Fields quick;
     const bool closed = split(line, delimiter, general);
-    expect(closed == split_in_block(line, delimiter, line.find('"') != npos, quick));
+    expect(closed == split_in_block(line, delimiter, line.contains('"'), quick));
     expect(!closed || general == quick);
     for (const std::string_view field : general) {
       double value = 0;

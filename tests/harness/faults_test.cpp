@@ -10,7 +10,7 @@ Outcome run_with(const std::string& fault, const Words& more = {}, const std::st
   Words words{"--algo",       "kmeans", "--backend", "cpu",    "--impl",    "all",    "--n",
               "500",          "--k",    "12",        "--dims", "3",         "--data", "uniform",
               "--iterations", "6",      "--init",    "first",  "--repeats", "12"};
-  words.insert(words.end(), more.begin(), more.end());
+  words.append_range(more);
   return bench(words, fmt::format("ASSAY_FAULT={} ASSAY_CELLS='{}' {}", fault,
                                   (build_folder() / "faulty-cells").string(), before));
 }

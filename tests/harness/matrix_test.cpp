@@ -1,5 +1,6 @@
 #include <random>
 
+#include "bench/measure/cells.hpp"
 #include "bench/report/matrix_tables.hpp"
 #include "bench/report/ratio.hpp"
 #include "tests/support/support.hpp"
@@ -20,10 +21,10 @@ TEST(Matrix, FindsIdenticalCodeAtEqualFlagsAndRecordsWhatEachCellSaw) {
   const Json rows = run.rows();
   for (const Json& row : rows) {
     const Json& cell = row.at("cell");
-    const bool optimised = cell.at("flags") == "O3";
+    const bool optimised = cell.value("flags", "").starts_with("O3");
     for (const char* key : {"optimised", "ndebug", "openmp"})
       EXPECT_EQ(cell["seen"][key], optimised);
-    EXPECT_EQ(cell.value("host_command", "").find(" -O3 ") != std::string::npos, optimised);
+    EXPECT_EQ(cell.value("host_command", "").contains(" -O3 "), optimised);
     EXPECT_THAT(cell.value("host_command", ""), testing::Not(HasSubstr("nvcc")));
     EXPECT_GT(cell.at("compile_seconds"), 0);
     EXPECT_GE(row["seconds"]["compute"]["samples"].size(), 3);
@@ -32,9 +33,17 @@ TEST(Matrix, FindsIdenticalCodeAtEqualFlagsAndRecordsWhatEachCellSaw) {
                 other["cell"]["flags"] == cell["flags"]);
     }
   }
-  if (rows.size() == 4) {  // With a CUDA toolkit.
-    EXPECT_THAT(run.err, ContainsRegex("O3 +identical code"));
+  if (rows.size() >= 4) {  // With a CUDA toolkit.
+    EXPECT_THAT(run.err, ContainsRegex("O3[^ ]* +identical code"));
   }
+}
+
+TEST(Matrix, TakesARowUnderEachCompilerWhereARunTakesTheProjects) {
+  const size_t all = small_matrix({"--json", "-"}).rows().size();
+  EXPECT_EQ(2 * small_matrix({"--flags", "O3", "--json", "-"}).rows().size(), all);
+  const auto best =
+      best_cell(find_cells(build_folder() / "small-matrix"), "kmeans", "cpu", "plain");
+  EXPECT_EQ(best.value_or(CellFile()).module.stem(), "kmeans.cpu.plain.cpp.O3");
 }
 
 TEST(Matrix, SetsEachCellAgainstItself) {
@@ -53,7 +62,7 @@ TEST(Matrix, SaysWhatIsMissing) {
   const Outcome none = bench({"matrix"}, cells);
   EXPECT_EQ(none.status, 3);
   EXPECT_THAT(none.err, HasSubstr("`scripts/bench matrix` builds them"));
-  EXPECT_THAT(small_matrix({"--flags", "O7"}).err, HasSubstr("have O3, default"));
+  EXPECT_THAT(small_matrix({"--flags", "O7"}).err, ContainsRegex("have O3, .*default"));
   EXPECT_THAT(small_matrix({"--k", "3"}).err, HasSubstr("needs --algo"));
 
   const auto source = build_folder() / "small-matrix/kmeans.cpu.plain.cpp.O3";

@@ -1,5 +1,5 @@
 # For scripts/test-install: a user's project with a kernel of each algorithm, one of them wrong.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(Kernels LANGUAGES CXX)
 find_package(Assay 0.1 REQUIRED)
 

@@ -101,7 +101,7 @@ TEST_P(TunedItemsets, CountsManyBasketsAsAFewTimesOver) {
   constexpr u32 copies = 1500;
   const std::vector<Itemset> few = random_baskets(201, 40, 0.6, 0, 4);
   std::vector<Itemset> many;
-  for (u32 copy = 0; copy < copies; ++copy) many.insert(many.end(), few.begin(), few.end());
+  for (u32 copy = 0; copy < copies; ++copy) many.append_range(few);
   for (const Kind kind : {Kind::all, Kind::closed}) {
     const auto small = ItemsetsCase{few, {20, no_item, kind}}.count(GetParam(), 1);
     const auto large = ItemsetsCase{many, {20 * copies, no_item, kind}}.count(GetParam(), 3, 0);

@@ -9,10 +9,10 @@ namespace {
 
 Outcome kmeans(const Words& options) {
   Words words{"--algo", "kmeans"};
-  if (std::ranges::find(options, "--backend") == options.end()) {
+  if (!std::ranges::contains(options, "--backend")) {
     words.insert(words.end(), {"--backend", "cpu"});
   }
-  words.insert(words.end(), options.begin(), options.end());
+  words.append_range(options);
   return bench(words);
 }
 

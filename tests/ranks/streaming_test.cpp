@@ -40,8 +40,23 @@ TEST_F(GpuStreaming, ItemsetsGiveTheSameAnswer) {
     const Words itemsets{"--algo", "itemsets", "--kind", kind};
     expect_streamed(itemsets + Words{"--n", "500k", "--min-support", "0.2%"}, "6M");
     expect_streamed(itemsets + Words{"--n", "500k", "--data", "dense", "--min-support", "20%"},
-                    "14M");
+                    "50M");
   }
+}
+
+TEST_F(GpuStreaming, ASearchThatOutgrowsTheCardIsRefused) {
+  const Outcome outcome =
+      bench(split_words("--algo itemsets --kind maximal --n 500k --data dense --min-support 20% "
+                        "--backend gpu --gpu-memory 14M --once"));
+  EXPECT_EQ(outcome.status, 4);
+  EXPECT_THAT(outcome.out + outcome.err, HasSubstr("the search needs more than its"));
+}
+
+TEST_F(GpuStreaming, TheLimitLeavesTheCeilingsToBeMeasured) {
+  const Outcome outcome = bench(split_words(
+      "--algo kmeans --n 1M --iterations 3 --backend gpu --gpu-memory 16M --repeats 2 --json -"));
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_EQ(outcome.rows().at(0).at("rate").value("bound", ""), "bus");
 }
 
 TEST_F(GpuStreaming, WhatCannotRunIsRefusedWithNeedAndLimit) {

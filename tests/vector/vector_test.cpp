@@ -113,7 +113,7 @@ TEST(VectorCommand, ShowsAStalledOrOverflowingLoopAsInaccurate) {
                     "1",         "--once", "--data", "ones"};
   for (Words options : {Words{"--op", "dot", "--n", "20M"},
                         Words{"--op", "nrm2", "--n", "9", "--magnitude", "1e30"}}) {
-    options.insert(options.end(), plain.begin(), plain.end());
+    options.append_range(plain);
     const Json row = vector_rows(options).at(0);
     EXPECT_EQ(row.at("status"), "inaccurate");
     EXPECT_EQ(row.at("verified"), false);

@@ -36,7 +36,7 @@ std::vector<u32> draw_items(const Input& input, const std::vector<u32>& supports
   return drawn;
 }
 
-ASSAY_MULTIVERSION u32 common_bits(Words a, Words b) {
+u32 common_bits(Words a, Words b) {
   u32 count = 0;
   for (size_t w = 0; w < a.size(); ++w) count += bit_count(a[w] & b[w]);
   return count;
@@ -54,7 +54,8 @@ Place walk(const std::vector<u32>& items, size_t longest, u32 min_count, BitmapO
   restart();
   for (const u32 item : items) {
     const bool take =
-        place.base.size() < longest && common_bits(place.holders, bitmap_of(item)) >= min_count;
+        place.base.size() < longest &&
+        multiversion([&] { return common_bits(place.holders, bitmap_of(item)); }) >= min_count;
     (take ? place.base : place.free).push_back(item);
     if (take) intersect(item);
   }
@@ -69,7 +70,7 @@ Place walk(const std::vector<u32>& items, size_t longest, u32 min_count, BitmapO
 }
 
 /// From the baskets that hold just these free items, to those that hold at least these.
-ASSAY_MULTIVERSION void sum_supersets(WindowSupports& counts) {
+void sum_supersets(WindowSupports& counts) {
   for (size_t bit = 1; bit < counts.size(); bit *= 2) {
     for (size_t first = 0; first < counts.size(); first += 2 * bit) {
       for (size_t set = first; set < first + bit; ++set) counts[set] += counts[set + bit];
@@ -89,7 +90,7 @@ class Recount {
   [[nodiscard]] WindowSupports answer() const {
     WindowSupports supports{};
     for_each_holder([&](std::span<const u32>, u32 set) { ++supports[set]; });
-    sum_supersets(supports);
+    multiversion([&] { sum_supersets(supports); });
     const WindowSupports best = input_->kind == Kind::all ? WindowSupports{} : best_extensions();
     for (size_t set = 0; set < supports.size(); ++set) {
       const u32 bar = input_->kind == Kind::maximal ? input_->min_count : supports[set];
@@ -136,7 +137,7 @@ class Recount {
     });
     WindowSupports best{};
     for (size_t slot = 0; slot < items.size(); ++slot) {
-      sum_supersets(with_item[slot]);
+      multiversion([&] { sum_supersets(with_item[slot]); });
       for (size_t set = 0; set < best.size(); ++set) {
         if ((set & bit_of_[items[slot]]) == 0)
           best[set] = std::max(best[set], with_item[slot][set]);

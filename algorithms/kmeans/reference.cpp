@@ -17,8 +17,8 @@ constexpr size_t assigned_together = 32;
 
 /// Centroids come in order, so a tie stays with the lowest index.
 template <class T>
-ASSAY_MULTIVERSION void assign_rows(const Input<T>& input, const double* centroids,
-                                    std::span<const u32> rows, Nearest* found) {
+void assign_rows(const Input<T>& input, const double* centroids, std::span<const u32> rows,
+                 Nearest* found) {
   std::array<double, assigned_together> distances{};
   std::array<double, assigned_together> least{};
   std::array<u64, assigned_together> labels{};
@@ -39,8 +39,7 @@ ASSAY_MULTIVERSION void assign_rows(const Input<T>& input, const double* centroi
 
 /// The exact column sums of `rows`. Two doubles a column take nearly all of it.
 template <class T>
-ASSAY_MULTIVERSION std::vector<Expansion> sum_rows(const Input<T>& input,
-                                                   std::span<const u32> rows) {
+std::vector<Expansion> sum_rows(const Input<T>& input, std::span<const u32> rows) {
   constexpr size_t ahead = 16;
   const size_t dims = input.dims;
   std::vector<Expansion> sums(dims);
@@ -66,8 +65,8 @@ ASSAY_MULTIVERSION std::vector<Expansion> sum_rows(const Input<T>& input,
 }
 
 template <class T>
-ASSAY_MULTIVERSION Expansion sum_distances(const Input<T>& input, const u32* labels,
-                                           const double* centroids, Range rows) {
+Expansion sum_distances(const Input<T>& input, const u32* labels, const double* centroids,
+                        Range rows) {
   double high = 0;
   double low = 0;  // The terms are not negative, so this loses under 2^-70 of the total.
   for (size_t i = rows.begin; i < rows.end; ++i) {
@@ -118,7 +117,9 @@ std::vector<Nearest> Reference<T>::assign(const double* centroids,
   std::vector<Nearest> found(rows.size());
 #pragma omp parallel for schedule(guided) if (rows.size() * input.k * input.dims > parallel_work)
   for (size_t i = 0; i < rows.size(); i += block) {
-    assign_rows(input, centroids, rows.subspan(i, std::min(block, rows.size() - i)), &found[i]);
+    multiversion([&] {
+      assign_rows(input, centroids, rows.subspan(i, std::min(block, rows.size() - i)), &found[i]);
+    });
   }
   return found;
 }
@@ -136,7 +137,9 @@ std::vector<double> Reference<T>::means(const u32* labels, const double* previou
     std::vector<Expansion> sums((end - first) * input.dims);
 #pragma omp parallel for schedule(dynamic) if (input.n * input.dims > parallel_work)
     for (size_t c = first; c < end; ++c) {
-      std::ranges::move(sum_rows(input, members.of(c)), &sums[(c - first) * input.dims]);
+      const std::span<const u32> rows = members.of(c);
+      std::ranges::move(multiversion([&] { return sum_rows(input, rows); }),
+                        &sums[(c - first) * input.dims]);
     }
     Expansion::merge(sums, *ranks);
 #pragma omp parallel for if (sums.size() > 4096)
@@ -154,7 +157,8 @@ double Reference<T>::inertia(const u32* labels, const double* centroids) const {
   Expansion total;
 #pragma omp parallel for if (input.n > block)
   for (size_t i = 0; i < input.n; i += block) {
-    const Expansion part = sum_distances(input, labels, centroids, {i, lesser(i + block, input.n)});
+    const Expansion part = multiversion(
+        [&] { return sum_distances(input, labels, centroids, {i, lesser(i + block, input.n)}); });
 #pragma omp critical
     total.add(part);
   }

@@ -107,15 +107,15 @@ class Seeder {
     for (size_t t = 0; t < trials; ++t) {
       for (size_t j = 0; j < dims_; ++j) columns_[j][t] = candidates[(t * dims_) + j];
     }
-    find_safe_radii();
-    for_each_block([&](size_t block) { try_candidates(block); });
+    multiversion([&] { find_safe_radii(); });
+    for_each_block([&](size_t block) { multiversion([&] { try_candidates(block); }); });
     Lanes totals{};
     for (const Lanes& gain : ranks_->gather<Lanes>(gains_)) {
       for (size_t t = 0; t < trials; ++t) totals[t] += gain[t];
     }
     const auto winner = static_cast<size_t>(std::ranges::max_element(totals) - totals.begin());
     std::copy_n(&candidates[winner * dims_], dims_, std::back_inserter(seeds_));
-    for_each_block([&](size_t block) { settle(block, winner); });
+    for_each_block([&](size_t block) { multiversion([&] { settle(block, winner); }); });
     ++found_;
     cumulative_ = ranks_->gather<double>(sums_);
     std::partial_sum(cumulative_.begin(), cumulative_.end(), cumulative_.begin());
@@ -128,7 +128,7 @@ class Seeder {
   }
 
   /// A row within half the distance from its seed to every candidate stays with its seed.
-  ASSAY_MULTIVERSION void find_safe_radii() {
+  void find_safe_radii() {
     safe_.assign(found_ + batch, 0);
     for (size_t s = 0; s < found_; s += batch) {
       Batch<double> seeds{};
@@ -138,7 +138,7 @@ class Seeder {
     }
   }
 
-  ASSAY_MULTIVERSION void try_candidates(size_t block) {
+  void try_candidates(size_t block) {
     const auto [begin, end] = rows_of(block);
     std::array<u32, block_rows> open;  // NOLINT(*-member-init): filled before it is read
     size_t count = 0;
@@ -171,7 +171,7 @@ class Seeder {
   }
 
   /// Gives the newest seed the rows that it won.
-  ASSAY_MULTIVERSION void settle(size_t block, size_t winner) {
+  void settle(size_t block, size_t winner) {
     const auto [begin, end] = rows_of(block);
     std::array<u32, block_rows> won;  // NOLINT(*-member-init): filled before it is read
     size_t count = 0;

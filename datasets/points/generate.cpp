@@ -11,7 +11,7 @@ namespace {
 enum PointStream : u8 { coordinates, centres, membership };
 
 template <class T>
-ASSAY_MULTIVERSION void fill_uniform(T* values, size_t begin, size_t end, size_t dims, u64 seed) {
+void fill_uniform(T* values, size_t begin, size_t end, size_t dims, u64 seed) {
   constexpr int digits = std::numeric_limits<T>::digits;
   const Random random(seed, coordinates);
   for (size_t at = begin * dims; at < end * dims; ++at) {
@@ -21,8 +21,7 @@ ASSAY_MULTIVERSION void fill_uniform(T* values, size_t begin, size_t end, size_t
 }
 
 template <class T>
-ASSAY_MULTIVERSION void fill_blobs(T* values, size_t begin, size_t end, size_t dims, size_t blobs,
-                                   u64 seed) {
+void fill_blobs(T* values, size_t begin, size_t end, size_t dims, size_t blobs, u64 seed) {
   const Random noise(seed, coordinates);
   const Random centre(seed, centres);
   const Random blob_of(seed, membership);
@@ -53,13 +52,13 @@ Points generate(size_t n, size_t dims, Dtype dtype, const Ranks& ranks, Fill fil
 
 Points uniform_points(size_t n, size_t dims, Dtype dtype, u64 seed, const Ranks& ranks) {
   return generate(n, dims, dtype, ranks, [&](auto* values, size_t begin, size_t end) {
-    fill_uniform(values, begin, end, dims, seed);
+    multiversion([&] { fill_uniform(values, begin, end, dims, seed); });
   });
 }
 
 Points blob_points(size_t n, size_t dims, size_t blobs, Dtype dtype, u64 seed, const Ranks& ranks) {
   return generate(n, dims, dtype, ranks, [&](auto* values, size_t begin, size_t end) {
-    fill_blobs(values, begin, end, dims, blobs, seed);
+    multiversion([&] { fill_blobs(values, begin, end, dims, blobs, seed); });
   });
 }
 

@@ -20,7 +20,7 @@ struct Survey {
 };
 
 /// One vectorised pass, which reads one byte past `text`.
-ASSAY_MULTIVERSION Survey survey(std::string_view text) {
+Survey survey(std::string_view text) {
   constexpr size_t run = 4096;
   Survey found;
   for (size_t base = 0; base < text.size(); base += run) {
@@ -54,7 +54,9 @@ void returns_to_newlines(std::span<char> text) {
   }
 }
 
-u64 lines_in(std::string_view text) { return survey(text).newlines; }
+u64 lines_in(std::string_view text) {
+  return multiversion([&] { return survey(text); }).newlines;
+}
 
 /// Of the text, once it is inflated.
 size_t whole_size(const std::string& path) {
@@ -148,10 +150,10 @@ bool TextFile::read_block(TextBlock& block) {
 /// Makes `block` the whole records in `text`, and returns their size.
 size_t TextFile::end_block(TextBlock& block, std::string_view text) {
   const std::string_view given = text.substr(0, text.size() - (ended_ ? 1 : 0));
-  Survey found = survey(given);
+  Survey found = multiversion([&] { return survey(given); });
   if (found.bare_return) {
     returns_to_newlines(std::span(block.buffer).first(given.size()));
-    found = survey(given);
+    found = multiversion([&] { return survey(given); });
   }
   size_t end = 0;
   u64 inner_lines = 0;

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
+#include <utility>
 
 #include "algorithms/itemsets/cube.hpp"
 #include "algorithms/itemsets/findings.hpp"
@@ -40,10 +42,10 @@ class Cube {
   }
 
  private:
-  static constexpr u32 lane_bits = 4;
-  static constexpr size_t lanes = 16;
+  static constexpr size_t lanes = cpu::lanes;
+  static constexpr u32 lane_bits = std::countr_zero(lanes);
   static constexpr u32 most_tails = 18;
-  using Cells = u32 __attribute__((vector_size(lanes * 4)));
+  using Cells = cpu::Words;
   using Sums = u64 __attribute__((vector_size(lanes * 4)));
 
   [[nodiscard]] u32* supports() const { return reinterpret_cast<u32*>(cells_.data()); }
@@ -77,6 +79,14 @@ class Cube {
     }
   }
 
+  /// For `Bit` and each higher bit, adds the lanes that have it to those that lack it.
+  template <size_t Bit, size_t... Lane>
+  static Cells sum_lanes(Cells c, std::index_sequence<Lane...> all) {
+    c += Cells{c[Lane | Bit]...} & Cells{((Lane & Bit) != 0 ? 0 : ~0U)...};
+    if constexpr (2 * Bit < lanes) return sum_lanes<2 * Bit>(c, all);
+    return c;
+  }
+
   /// Finishes the sums within each vector, and leaves 0 in the cells of rare sets.
   Tally tally(const Node& node, u32 k) {
     const size_t vectors = (size_t{1} << k) / lanes;
@@ -92,15 +102,7 @@ class Cube {
     Sums even{};
     Sums odd{};
     for (size_t v = 0; v < vectors; ++v) {
-      Cells c = cells_[v];
-      c += __builtin_shufflevector(c, zero, 1, 16, 3, 16, 5, 16, 7, 16, 9, 16, 11, 16, 13, 16, 15,
-                                   16);
-      c += __builtin_shufflevector(c, zero, 2, 3, 16, 16, 6, 7, 16, 16, 10, 11, 16, 16, 14, 15, 16,
-                                   16);
-      c += __builtin_shufflevector(c, zero, 4, 5, 6, 7, 16, 16, 16, 16, 12, 13, 14, 15, 16, 16, 16,
-                                   16);
-      c += __builtin_shufflevector(c, zero, 8, 9, 10, 11, 12, 13, 14, 15, 16, 16, 16, 16, 16, 16,
-                                   16, 16);
+      Cells c = sum_lanes<1>(cells_[v], std::make_index_sequence<lanes>());
       if (v == 0) c[0] = 0;  // The family itself is counted already.
       counts = c >= min_count ? counts + 1 : counts;
       cells_[v] = c = c >= min_count ? c : zero;

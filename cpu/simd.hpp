@@ -30,18 +30,19 @@ inline Floats minimum(Floats a, Floats b) {
 #endif
 }
 
-/// `sum` plus, in each lane, the dot product of two pairs of 16-bit integers.
+/// `sum` plus, in each lane, the dot product of two pairs of 16-bit integers. It wraps, as the
+/// lanes past the last point hold anything.
 inline Ints add_pair_products(Ints sum, Ints a, Ints b) {
 #if defined(__AVX512VNNI__)
   // g++ 12 copies the accumulator around the intrinsic, which halves the speed.
   asm("vpdpwssd %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
   return sum;
 #elif defined(__AVX512BW__)
-  return sum + Ints(_mm512_madd_epi16(__m512i(a), __m512i(b)));
+  return Ints(_mm512_add_epi32(__m512i(sum), _mm512_madd_epi16(__m512i(a), __m512i(b))));
 #elif defined(__AVX2__)
-  return sum + Ints(_mm256_madd_epi16(__m256i(a), __m256i(b)));
+  return Ints(_mm256_add_epi32(__m256i(sum), _mm256_madd_epi16(__m256i(a), __m256i(b))));
 #else
-  return sum + Ints(_mm_madd_epi16(__m128i(a), __m128i(b)));
+  return Ints(_mm_add_epi32(__m128i(sum), _mm_madd_epi16(__m128i(a), __m128i(b))));
 #endif
 }
 

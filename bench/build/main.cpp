@@ -26,7 +26,8 @@ Json seen_in(const Macros& macros) {
        {std::pair{"__AVX2__", "avx2"}, {"__AVX512F__", "avx512"}, {"__AMX_TILE__", "amx"}}) {
     if (macros.contains(macro)) instructions = name;
   }
-  Json seen{{"optimised", macros.contains("__OPTIMIZE__")},
+  Json seen{{"compiler", Json::parse(macros.at("__VERSION__"))},
+            {"optimised", macros.contains("__OPTIMIZE__")},
             {"ndebug", macros.contains("NDEBUG")},
             {"openmp", macros.contains("_OPENMP")},
             {"fast_math", macros.contains("__FAST_MATH__")},

@@ -26,6 +26,7 @@ TEST(Matrix, FindsIdenticalCodeAtEqualFlagsAndRecordsWhatEachCellSaw) {
       EXPECT_EQ(cell["seen"][key], optimised);
     EXPECT_EQ(cell.value("host_command", "").contains(" -O3 "), optimised);
     EXPECT_THAT(cell.value("host_command", ""), testing::Not(HasSubstr("nvcc")));
+    EXPECT_THAT(cell["seen"].value("compiler", ""), ContainsRegex("[0-9]+\\.[0-9]"));
     EXPECT_GT(cell.at("compile_seconds"), 0);
     EXPECT_GE(row["seconds"]["compute"]["samples"].size(), 3);
     for (const Json& other : rows) {

@@ -105,8 +105,11 @@ assay_unite_folders(assay)
 add_dependencies(assay version)
 target_include_directories(assay PUBLIC "${PROJECT_BINARY_DIR}/generated")
 target_link_libraries(assay PUBLIC assay_core ${CMAKE_DL_LIBS} PRIVATE benchmark::benchmark Boost::headers)
+# It has no hot loops, and takes minutes to optimise.
 if(ASSAY_SANITIZE)
-  target_compile_options(assay PUBLIC -O0) # It has no hot loops, and takes minutes to optimise.
+  target_compile_options(assay PUBLIC -O0)
+elseif(ASSAY_FEW_UNITS)
+  target_compile_options(assay PUBLIC -O1)
 endif()
 
 # What `bench` reads as it runs.

@@ -25,10 +25,9 @@ execute_process(
   WORKING_DIRECTORY "${build}/generated" OUTPUT_VARIABLE found OUTPUT_STRIP_TRAILING_WHITESPACE
   COMMAND_ERROR_IS_FATAL ANY)
 string(REPLACE "shlibs:Depends=" "" CPACK_DEBIAN_PACKAGE_DEPENDS "${found}")
-# No package accounts for the runtime of a GCC that was installed by other means.
-if(NOT found MATCHES "libstdc")
-  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libstdc++6 (>= 16), libgomp1 (>= 16)")
-endif()
+# The scan finds too old a runtime if GCC was installed by other means, and then no package can
+# meet the true need.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libstdc++6 (>= 16), libgomp1 (>= 16)")
 
 # For a user's own kernels, and for `bench explain`.
 set(suggests "cmake (>= 4.4)" g++-16 make)

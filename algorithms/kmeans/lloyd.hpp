@@ -69,6 +69,8 @@ class Lloyd final : public Cell {
     }
     const Round record(problem_, evidence, slot);
     backend_.fetch_centroids(record.before);
+    // A backend that drops a round's labels must be told beforehand.
+    if constexpr (requires { backend_.keep_next_labels(); }) backend_.keep_next_labels();
     backend_.step(round);
     backend_.fetch_labels(record.labels);
     backend_.fetch_centroids(record.after);

@@ -1,8 +1,8 @@
 // Tuned k-means on more points than the card can hold. As many as fit stay there, and the rest
 // cross the bus in each pass.
 //
-// The bus is the limit, so nothing but points goes up it. Each round makes the small copies and the
-// sums afresh, and tells that a label has changed from a 64-bit hash of them all.
+// The bus is the limit, so a round moves nothing but points over it. It makes the small copies and
+// the sums afresh, and tells that a label has changed from a 64-bit hash of them all.
 #pragma once
 
 #include "datasets/base/random.hpp"
@@ -71,10 +71,14 @@ class Streamed : public CardState<T> {
     this->prepare_with([&] { pass([](const Data<T>&, size_t) {}); });
   }
 
+  void keep_next_labels() { keeping_ = true; }
+
   void step(u32 round) {
     sums.clear();
+    const bool keep = std::exchange(keeping_, false);
     pass([&](const Data<T>& data, size_t first) {
-      assign(data, first);
+      assigner_->assign(data, labels_.data());
+      if (keep) keep_labels(first, data.n);
       sums.move(data, no_labels_.data(), labels_.data(), round);
       hash_labels<<<gpu::blocks_for(data.n, 4096), 256>>>(labels_.data(), data.n, first,
                                                           history_.data());
@@ -91,7 +95,8 @@ class Streamed : public CardState<T> {
 
   double finish() {
     pass([&](const Data<T>& data, size_t first) {
-      assign(data, first);
+      assigner_->assign(data, labels_.data());
+      keep_labels(first, data.n);
       inertia.add(data, labels_.data());
     });
     streamed_bytes_ = conveyor_.take_count();
@@ -137,9 +142,8 @@ class Streamed : public CardState<T> {
     });
   }
 
-  void assign(const Data<T>& data, size_t first) {
-    assigner_->assign(data, labels_.data());
-    gpu::check(cudaMemcpyAsync(host_labels_.get() + first, labels_.data(), data.n * sizeof(u32),
+  void keep_labels(size_t first, size_t rows) {
+    gpu::check(cudaMemcpyAsync(host_labels_.get() + first, labels_.data(), rows * sizeof(u32),
                                cudaMemcpyDeviceToHost));
   }
 
@@ -150,6 +154,7 @@ class Streamed : public CardState<T> {
   gpu::Buffer<u32> no_labels_;
   gpu::Buffer<LabelHistory> history_;
   gpu::Pinned<u32> host_labels_;
+  bool keeping_ = false;
   size_t staying_ = 0;  ///< The first chunks, which are in `points_`.
   gpu::Buffer<T> points_;
   std::vector<gpu::Conveyor::Chunk> chunks_;  ///< The rest.

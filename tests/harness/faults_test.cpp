@@ -7,12 +7,12 @@ namespace assay::test {
 namespace {
 
 Outcome run_with(const std::string& fault, const Words& more = {}, const std::string& before = "") {
-  Words words{"--algo",       "kmeans", "--backend", "cpu",    "--impl",    "all",    "--n",
-              "500",          "--k",    "12",        "--dims", "3",         "--data", "uniform",
-              "--iterations", "6",      "--init",    "first",  "--repeats", "12"};
-  words.append_range(more);
-  return bench(words, fmt::format("ASSAY_FAULT={} ASSAY_CELLS='{}' {}", fault,
-                                  (build_folder() / "faulty-cells").string(), before));
+  const Words words{"--algo", "kmeans", "--backend", "cpu",       "--impl",
+                    "all",    "--n",    "500",       "--k",       "12",
+                    "--dims", "3",      "--data",    "uniform",   "--iterations",
+                    "6",      "--init", "first",     "--repeats", "12"};
+  return bench(words + more, fmt::format("ASSAY_FAULT={} ASSAY_CELLS='{}' {}", fault,
+                                         (build_folder() / "faulty-cells").string(), before));
 }
 
 TEST(FaultyCell, IsSoundWithoutAFault) {

@@ -35,7 +35,7 @@ TEST(Matrix, FindsIdenticalCodeAtEqualFlagsAndRecordsWhatEachCellSaw) {
     }
   }
   if (rows.size() >= 4) {  // With a CUDA toolkit.
-    EXPECT_THAT(run.err, ContainsRegex("O3[^ ]* +identical code"));
+    EXPECT_THAT(run.err, ContainsRegex("O3(-[^ ]+)? +identical code"));
   }
 }
 

@@ -12,8 +12,7 @@ Outcome kmeans(const Words& options) {
   if (!std::ranges::contains(options, "--backend")) {
     words.insert(words.end(), {"--backend", "cpu"});
   }
-  words.append_range(options);
-  return bench(words);
+  return bench(words + options);
 }
 
 void expect_refusal(const Words& options, int status, const std::string& message) {

@@ -111,10 +111,9 @@ Json vector_rows(Words options) {
 TEST(VectorCommand, ShowsAStalledOrOverflowingLoopAsInaccurate) {
   const Words plain{"--backend", "cpu",    "--impl", "plain", "--threads",
                     "1",         "--once", "--data", "ones"};
-  for (Words options : {Words{"--op", "dot", "--n", "20M"},
-                        Words{"--op", "nrm2", "--n", "9", "--magnitude", "1e30"}}) {
-    options.append_range(plain);
-    const Json row = vector_rows(options).at(0);
+  for (const Words& options : {Words{"--op", "dot", "--n", "20M"},
+                               Words{"--op", "nrm2", "--n", "9", "--magnitude", "1e30"}}) {
+    const Json row = vector_rows(options + plain).at(0);
     EXPECT_EQ(row.at("status"), "inaccurate");
     EXPECT_EQ(row.at("verified"), false);
     EXPECT_GT(row.at("error"), 0.1);

@@ -65,7 +65,11 @@ endfunction()
 
 function(assay_default_cells target folder)
   assay_default_rows(rows)
-  list(GET rows -1 best_row)
+  set(ASSAY_HOST_ROWS best)
+  assay_default_rows(best_row)
+  if(NOT best_row IN_LIST rows)
+    list(GET rows 0 best_row)
+  endif()
   assay_run_cells(${target} "${folder}" "${rows}" O3 ${best_row})
 endfunction()
 

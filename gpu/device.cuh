@@ -41,6 +41,10 @@ class Device {
                       "; set ASSAY_CUDA_ARCHITECTURES and build again");
     }
     if (attributes.ptxVersion < attributes.binaryVersion) jit_seconds_ = loading.seconds();
+    if (job.ranks->count == 1) return;
+    // Once a process, as a rank that turns to streaming comes here again without the others.
+    static const size_t share = share_of_card(*job.ranks);
+    memory_limit = lesser(memory_limit, share);
   }
 
   [[nodiscard]] size_t multiprocessors() const {
@@ -58,6 +62,15 @@ class Device {
   }
 
  private:
+  /// The ranks on one card divide what is free when all have a context and none has a buffer.
+  [[nodiscard]] size_t share_of_card(const Ranks& ranks) const {
+    const auto own = std::to_array(properties_.uuid.bytes);
+    const auto sharers = static_cast<size_t>(std::ranges::count(ranks.each(own), own));
+    const size_t share = free_memory(sharers) / sharers;
+    ranks.meet();
+    return share;
+  }
+
   static std::string built_for() {
     std::string names;
 #ifdef __CUDA_ARCH_LIST__

@@ -12,14 +12,16 @@ namespace assay::gpu {
 inline size_t memory_limit = ~size_t{0};
 inline size_t memory_held = 0;
 
-/// Some of the card stays free for kernels, which are loaded when first used.
-inline size_t memory_left() {
-  constexpr size_t for_kernels = size_t{128} << 20;
+/// Some of the card stays free for each process's kernels, which are loaded when first used.
+inline size_t free_memory(size_t processes) {
+  const size_t for_kernels = processes * (size_t{128} << 20);
   size_t free = 0;
   size_t total = 0;
   check(cudaMemGetInfo(&free, &total));
-  return lesser(free - lesser(free, for_kernels), memory_limit - memory_held);
+  return free - lesser(free, for_kernels);
 }
+
+inline size_t memory_left() { return lesser(free_memory(1), memory_limit - memory_held); }
 
 [[noreturn]] inline void refuse_memory(size_t more) {
   const auto megabytes = [](size_t size) {

@@ -49,6 +49,7 @@ constexpr std::array options{
 ReadOptions read_options(const Settings& settings) {
   ReadOptions read{settings.list("columns"), settings.list("drop"), settings.dtype()};
   read.ranks = &job_ranks();
+  read.sampled = settings.has("rows");
   read.delimiter = settings.delimiter();
   read.header = settings.header();
   if (const auto name = settings.choice("decimal", options)) {

@@ -178,6 +178,10 @@ Points read_npy(InputFile file, const ReadOptions& options) {
   const Dtype own = header.type == "f4" ? Dtype::f32 : Dtype::f64;
   Points points = Points::outline(options.ranks->share_of(header.n), header.n, used.size(),
                                   options.dtype.value_or(own));
+  if (!options.sampled) {
+    require_memory(static_cast<double>(points.n * points.dims * size_of(points.dtype)),
+                   fmt::format("{} x {} points", points.n, points.dims));
+  }
   with_type(points.dtype,
             [&]<class T>(T) { ArrayReader<T>(path, header, values, used, points).read(); });
   points.notes.push_back(fmt::format("read {} rows of a NumPy array of {}", header.n, header.type));

@@ -22,12 +22,9 @@ Points Points::outline(Share share, size_t whole, size_t dims, Dtype dtype) {
 }
 
 Points Points::allocate(Share share, size_t whole, size_t dims, Dtype dtype) {
-  const std::string what = fmt::format("{} x {} points", share.count, dims);
-  require_memory(static_cast<double>(share.count) * static_cast<double>(dims) *
-                     static_cast<double>(size_of(dtype)),
-                 what);
   Points points = outline(share, whole, dims, dtype);
-  points.values = SharedMemory(share.count * dims * size_of(dtype), what);
+  points.values = SharedMemory(share.count * dims * size_of(dtype),
+                               fmt::format("{} x {} points", share.count, dims));
   return points;
 }
 

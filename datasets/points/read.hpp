@@ -20,6 +20,7 @@ struct ReadOptions {
   /// with this many columns has no row numbers.
   std::vector<std::string> known_names{};
   const Ranks* ranks = &alone;  ///< Each keeps only its share of the rows.
+  bool sampled = false;         ///< If so, a file that is mapped may be larger than memory.
 };
 
 /// A .npy file or a text table, gzipped or not. "-" is standard input.

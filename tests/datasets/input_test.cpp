@@ -48,6 +48,8 @@ TEST(Input, WhatCannotFitIsRefusedWithNeedAndLimit) {
 #endif
   const Scratch scratch;
   const std::string lie = scratch.write("a.npy", npy<float>("<f4", "False", "(999999999, 3)", {1}));
+  const std::string hole = scratch.write("b.npy", npy<float>("<f4", "False", "(99999999, 3)", {}));
+  std::filesystem::resize_file(hole, std::filesystem::file_size(hole) + (size_t{99999999} * 12));
   const std::string bomb = scratch.path("bomb.gz");
   const std::string cap = "ulimit -v 500000;";
   const std::pair<Words, std::string> cases[] = {
@@ -56,6 +58,7 @@ TEST(Input, WhatCannotFitIsRefusedWithNeedAndLimit) {
       {once("itemsets", {"--n", "10000M"}), cap},
       {once("vector", {"--n", "10000M"}), cap},
       {once("kmeans", {"--k", "2", "--input", "-"}), cap + "cat " + join_words({lie}) + " |"},
+      {once("kmeans", {"--k", "2", "--input", hole}), cap},
       {once("kmeans", {"--k", "2", "--input", bomb}),
        fmt::format(
            "yes 1,1 | head -c 4M | gzip >{0}.1; for i in $(seq 199); do cat {0}.1; done >{0};{1}",

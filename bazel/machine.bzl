@@ -17,7 +17,7 @@ def _accepts(context, nvcc, compiler):
 def _cuda_host(context, nvcc, cxx):
     environment = context.os.environ
     named = environment.get("ASSAY_CUDA_HOST_COMPILER", environment.get("CUDAHOSTCXX"))
-    usual = [cxx, environment.get("NVCC_CCBIN"), "g++-15", "g++-14", "g++-13", "g++-12"]
+    usual = [cxx, environment.get("NVCC_CCBIN"), "g++-15", "g++-14", "g++-13", "g++-12", "/usr/bin/g++"]
     for compiler in [named] if named else usual:
         if compiler and _accepts(context, nvcc, compiler):
             return compiler

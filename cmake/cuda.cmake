@@ -25,7 +25,7 @@ endif()
 
 set(candidates ${ASSAY_CUDA_HOST_COMPILER})
 if(NOT candidates)
-  set(candidates "${CMAKE_CXX_COMPILER}" $ENV{NVCC_CCBIN} g++-15 g++-14 g++-13 g++-12)
+  set(candidates "${CMAKE_CXX_COMPILER}" $ENV{NVCC_CCBIN} g++-15 g++-14 g++-13 g++-12 /usr/bin/g++)
 endif()
 unset(cuda_host)
 find_program(cuda_host NAMES ${candidates} VALIDATOR assay_nvcc_accepts NO_CACHE)

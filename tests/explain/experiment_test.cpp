@@ -14,7 +14,7 @@ Words asking(const std::string& name, const std::string& a, const std::string& b
 class ExplainNvcc : public testing::Test {
  protected:
   void SetUp() override {
-    if (!find_program("nvcc")) GTEST_SKIP() << "no nvcc";
+    if (!prepare_nvcc()) GTEST_SKIP() << "no nvcc";
   }
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bench/measure/cells.hpp"
 #include "bench/toolchain/process.hpp"
 #include "tests/support/support.hpp"
 
@@ -9,6 +10,15 @@ namespace assay::test {
 inline std::string program(const std::string& name) {
   return std::filesystem::absolute(ASSAY_SAMPLES).parent_path().parent_path() /
          "tests/explain/programs" / name;
+}
+
+/// Tells nvcc to use the host compiler of our .cu cells, as it may refuse the default one. False
+/// if there is no nvcc, or no such cell.
+inline bool prepare_nvcc() {
+  const auto cell = best_cell(find_cells(), "vector", "gpu", "plain");
+  if (!cell || !find_program("nvcc")) return false;
+  const Words command = split_words(Json::parse(cell->build).at("command").get<std::string>());
+  return setenv("NVCC_CCBIN", std::next(std::ranges::find(command, "-ccbin"))->c_str(), 1) == 0;
 }
 
 /// What `bench explain` finds.

@@ -41,7 +41,7 @@ TEST(ExplainFlags, TheWeightiestComeFirst) {
 }
 
 TEST(ExplainFlags, TheHostFlagsAreThoseThatNvccReallyPasses) {
-  if (!find_program("nvcc")) GTEST_SKIP() << "no nvcc";
+  if (!prepare_nvcc()) GTEST_SKIP() << "no nvcc";
   const Words sources{program("sum.cpp")};
   for (const std::string flags :
        {"-O3 -Xcompiler=-O0", "-Xcompiler=-O3 -O0", "-O2 -O0", "", "-O1 -Xcompiler -fopenmp,-O3",

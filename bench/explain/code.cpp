@@ -197,7 +197,14 @@ std::vector<Lead> leads_in_code(const Program& slow, const Program& fast) {
     differs = "the machine code differs in " + first_few(functions);
     last.symbol = functions.front();
   }
+  const std::string builders =
+      fmt::format("{} is built by {} and {} by {}", slow.name, compiler_of(slow, views[0]),
+                  fast.name, compiler_of(fast, views[1]));
   if (!tests.empty()) {
+    if (views[0].macros["__VERSION__"] != views[1].macros["__VERSION__"]) {
+      last.symbol = tests.front().macro;  // Two compilers make any function differ.
+      differs = fmt::format("{}, which may matter too; {}", builders, differs);
+    }
     Words places;
     for (const MacroTest& test : tests) places.push_back(test.place);
     last.text = fmt::format("only one side defines {}, which is tested at {}; {}",
@@ -205,9 +212,7 @@ std::vector<Lead> leads_in_code(const Program& slow, const Program& fast) {
     last.fix = "give both compilers the faster branch of that test";
   } else {
     const bool one_source = slow.build.sources == fast.build.sources;
-    last.text = fmt::format("{} is built by {} and {} by {}{}; {}", slow.name,
-                            compiler_of(slow, views[0]), fast.name, compiler_of(fast, views[1]),
-                            one_source ? "" : ", from other files", differs);
+    last.text = fmt::format("{}{}; {}", builders, one_source ? "" : ", from other files", differs);
     last.fix = fmt::format("build as {} does", fast.name);
   }
   leads.push_back({last});

@@ -33,6 +33,8 @@ TEST_F(ExplainNvcc, NamesTheHeaderThatTestsForNvcc) {
   EXPECT_THAT(about_cause(found, 0), HasSubstr("__CUDACC__"));
   EXPECT_THAT(about_cause(found, 0), HasSubstr("tuning.hpp:3"));
   EXPECT_THAT(about_cause(found, 0), HasSubstr("smooth"));
+  const bool two_hosts = about_cause(found, 0).contains("may matter too");
+  EXPECT_EQ(about_cause(found, 0, "symbol"), two_hosts ? "__CUDACC__" : "smooth");
 }
 
 TEST_F(ExplainNvcc, NamesEigenAndProvesItsCure) {

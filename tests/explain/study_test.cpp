@@ -28,6 +28,13 @@ std::string with_harmless(const std::string& command, size_t side) {
                          : " -std=c++20 -DAPP=miner -pipe -fno-rtti");
 }
 
+/// Beside nvcc, g++ stands for nvcc's host compiler, so that its version is no second cause.
+std::string on_one_host(const std::string& command, const std::string& other) {
+  constexpr std::string_view host = "g++";
+  if (!command.starts_with(host) || !other.contains("nvcc")) return command;
+  return variable("NVCC_CCBIN") + command.substr(host.size());
+}
+
 std::vector<Planted> study_cases() {
   const std::string eigen = " -O2 -DNDEBUG -I/usr/include/eigen3";
   return {
@@ -66,8 +73,8 @@ TEST_P(ExplainStudy, NamesThePlantedCauseAndNothingElse) {
   if (!prepare_nvcc()) GTEST_SKIP() << "no nvcc";
   if (std::string_view(source).ends_with(".cu") && why_no_gpu()) GTEST_SKIP() << "no GPU";
   const Stopwatch watch;
-  const Json found = explained({program(source), "--a", with_harmless(a, 0), "--b",
-                                with_harmless(b, 1), "--run", "{exe} 100"});
+  const Json found = explained({program(source), "--a", with_harmless(on_one_host(a, b), 0), "--b",
+                                with_harmless(on_one_host(b, a), 1), "--run", "{exe} 100"});
   fmt::print("{}: {:.2f} s against {:.2f} s, answered in {:.0f} s\n", name,
              found["a"].value("seconds", 0.0), found["b"].value("seconds", 0.0), watch.seconds());
   EXPECT_EQ(blamed(found), cause == nullptr ? Words{} : Words{cause}) << found.dump(1);

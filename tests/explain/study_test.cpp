@@ -70,7 +70,7 @@ class ExplainStudy : public testing::TestWithParam<Planted> {};
 TEST_P(ExplainStudy, NamesThePlantedCauseAndNothingElse) {
   const auto& [name, source, a, b, cause] = GetParam();
   if (variable("ASSAY_STUDY").empty()) GTEST_SKIP() << "set ASSAY_STUDY=1";
-  if (!prepare_nvcc()) GTEST_SKIP() << "no nvcc";
+  if (fmt::format("{} {}", a, b).contains("nvcc") && !prepare_nvcc()) GTEST_SKIP() << "no nvcc";
   if (std::string_view(source).ends_with(".cu") && why_no_gpu()) GTEST_SKIP() << "no GPU";
   const Stopwatch watch;
   const Json found = explained({program(source), "--a", with_harmless(on_one_host(a, b), 0), "--b",
